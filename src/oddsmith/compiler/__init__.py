@@ -10,6 +10,7 @@ Whatever compiled code cannot do as Python would (an overflow, an exception) sto
 the interpreter then plays from the same point of the stream. So the two tiers give the same counts.
 
     kernel        runs the machine code, and hands games back
+    routines/     a second, much smaller front end, for the engines' own loops over arrays
     program       the loop over trials around the model, and the passes until the types settle
     primitives/   built-ins and intrinsics, whose instructions are written by hand
     build/        the walk: `syntax/` takes nodes apart, and `operations/` acts on values

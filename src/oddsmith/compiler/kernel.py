@@ -70,7 +70,8 @@ class Kernel:
         ports[Port.END] = self._arena.ctypes.data + self._arena.nbytes
         ports[Port.OUTCOMES] = self._table.ctypes.data
         ports[Port.FUEL] = FUEL
-        self.is_ready = self._native.prepare(self._address) == Status.DONE
+        self._play = self._native.entry("play")
+        self.is_ready = self._native.entry("prepare")(self._address) == Status.DONE
 
     def play(self, rng: StreamRng, trials: int, interpret: Callable[[], Hashable]) -> Tally:
         """Play trials. `interpret` plays one in the interpreter, drawing from the same `rng`."""
@@ -111,7 +112,7 @@ class Kernel:
         ports[Port.LIMIT], ports[Port.TRIALS] = rng.limit, trials
         ports[Port.DEPTH] = ports[Port.REJECTED] = 0
         began = perf_counter()
-        status = self._native.play(self._address)
+        status = self._play(self._address)
         seconds, done = perf_counter() - began, trials - int(ports[Port.TRIALS])
         self._slice = max(
             1, min(8 * max(done, self._slice), int(done * _SLICE_SECONDS / (seconds + 1e-9)))

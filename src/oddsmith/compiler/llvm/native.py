@@ -19,9 +19,9 @@ _PASSES = (
 
 
 class Native:
-    """The two functions of a program. Each takes the address of its ports and gives a status."""
+    """The machine code of one module."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, inline: bool = False) -> None:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         machine = llvm.Target.from_default_triple().create_target_machine(
@@ -31,12 +31,17 @@ class Native:
         module = llvm.parse_assembly(text, self._context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        _optimise(module, machine)
+        _optimise(module, machine, ("always_inliner", *_PASSES) if inline else _PASSES)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
-        self.play: Callable[[int], int] = _ENTRY(self._engine.get_function_address("play"))
-        self.prepare: Callable[[int], int] = _ENTRY(self._engine.get_function_address("prepare"))
         weakref.finalize(self, _close, self._engine, self._context).atexit = False
+
+    def address(self, name: str) -> int:
+        return int(self._engine.get_function_address(name))
+
+    def entry(self, name: str) -> Callable[[int], int]:
+        """A function that takes the address of some words, such as the ports, and gives a word."""
+        return _ENTRY(self.address(name))
 
 
 def _close(engine: Any, context: Any) -> None:
@@ -57,9 +62,9 @@ def _features() -> str:
         return ""
 
 
-def _optimise(module: Any, machine: Any) -> None:
+def _optimise(module: Any, machine: Any, names: tuple[str, ...]) -> None:
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
     passes = llvm.create_new_module_pass_manager()
-    for name in _PASSES:
+    for name in names:
         getattr(passes, f"add_{name}_pass")()
     passes.run(module, builder)
