@@ -25,7 +25,7 @@ from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 
 QUICK_WORK = 8_000_000
 """A few seconds' worth."""
-_STAND_INS = ("card_classes", "face_down")
+_STAND_INS = ("trays", "card_classes", "face_down")
 _records: ContextVar[list[Shortcuts] | None] = ContextVar("records", default=None)
 
 

@@ -20,11 +20,12 @@ from oddsmith.solver.lowering.segments.call_sites import Site
 from oddsmith.solver.paths.counting import count_splits, places_by_value
 from oddsmith.solver.paths.options import TAIL, Options
 from oddsmith.solver.shortcuts.face_down.card_classes import content, in_classes
-from oddsmith.solver.shortcuts.face_down.decks import LazyDeck
+from oddsmith.solver.shortcuts.face_down.decks import LazyDeck, is_deck
 from oddsmith.solver.shortcuts.face_down.partial_reads import partial_read
 from oddsmith.solver.shortcuts.face_down.rolls import left_face_down
 from oddsmith.solver.shortcuts.face_down.shuffling import shuffled
 from oddsmith.solver.shortcuts.repeats import repeated
+from oddsmith.solver.shortcuts.trays.filling import unrolled
 
 _SEQUENCES = (list, tuple, str, range)
 # Up to this many results are listed; more are left face down until the rules look.
@@ -107,7 +108,7 @@ class BuiltinDraws:
             k < 2
             or not interchangeable(population)
             or not population
-            or LazyDeck in map(type, given)
+            or any(map(is_deck, given))
         ):
             return None
         size = len(population)
@@ -117,6 +118,8 @@ class BuiltinDraws:
             sum(self.chooser.numbers.of(checked[at]) for at in group) for group in places.values()
         )
         die = [((face,), share) for face, share in zip(places, shares, strict=True) if share]
+        if in_tray := unrolled(self.rng._tables, die, k, site):
+            return [(in_tray.face_down(), self.chooser.numbers.one)]
         if unmade := left_face_down(self.chooser, die, k, site.reads):
             self.shortcuts.count("face_down", site.file, site.line)
             return [(unmade.face_down(), self.chooser.numbers.one)]

@@ -147,11 +147,7 @@ class Calls:
                 run = Run(program, self.chooser, self.packer.shared_values.inspect)
                 return run.finish(self.packer.pack(values))
             except HiddenDraw as hidden:
-                failed.needs_replay = hidden.line is None or hidden.line in failed.drawing
-                failed.drawing.add(hidden.line or 0)
-                line = hidden.line or code.co_firstlineno
-                reason = "it draws where no call of a draw is written"
-                self._shortcuts.replayed[code.co_filename, line] = reason
+                self._note_draw(code, hidden)
             except NeedsReplay as obstacle:
                 failed.needs_replay = True
                 self._shortcuts.replayed[code.co_filename, code.co_firstlineno] = str(obstacle)
@@ -162,6 +158,17 @@ class Calls:
             flying.clear()
             self._programs.pop(_home(function), None)
             self._shortcuts.forget(code.co_filename, failed.withdrawn)
+
+    def _note_draw(self, code: CodeType, hidden: HiddenDraw) -> None:
+        """Have a line re-run for each path; but first see if it takes a tray item by item."""
+        failed = self.chooser.assumptions.failed[code]
+        if hidden.from_tray and hidden.line and hidden.line not in failed.trays:
+            failed.trays.add(hidden.line)
+            return
+        failed.needs_replay = hidden.line is None or hidden.line in failed.drawing
+        failed.drawing.add(hidden.line or 0)
+        reason = "it draws where no call of a draw is written"
+        self._shortcuts.replayed[code.co_filename, hidden.line or code.co_firstlineno] = reason
 
     def _is_compilable(self, function: FunctionType) -> bool:
         return (

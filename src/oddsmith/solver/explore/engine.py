@@ -16,6 +16,7 @@ from oddsmith.model.reading import Model
 from oddsmith.solver.explore import runtime
 from oddsmith.solver.explore.calls import Calls, Opened, by_keyword
 from oddsmith.solver.explore.generator import BranchingRng
+from oddsmith.solver.explore.itemwise import Itemwise
 from oddsmith.solver.explore.recursion import Summaries
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.lowering.segments.call_sites import CallResult, Site
@@ -25,6 +26,8 @@ from oddsmith.solver.paths.signals import Crash, NeedsReplay, Overrun
 from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.shortcuts import repeats
 from oddsmith.solver.shortcuts.face_down.rolls import rolled
+from oddsmith.solver.shortcuts.trays.filling import unrolled
+from oddsmith.solver.shortcuts.trays.plans import each
 from oddsmith.solver.states.freezing import Memo
 from oddsmith.solver.states.packing import Packer
 from oddsmith.solver.states.thawing import Frozen, Key, thaw, thaw_all
@@ -63,6 +66,7 @@ class Engine:
             "pools": self._pools,
         }
         self.calls = Calls(rng, packer, survey, {f"_o_{k}": v for k, v in names.items()})
+        self._itemwise = Itemwise(self, rng._tables, survey)
         self._repeats: dict[Any, CallResult] = {}
 
     def call(
@@ -96,6 +100,8 @@ class Engine:
         """A plain table, or else the whole answer."""
         if function is runtime.advance:
             found: CallResult | Answer = CallResult(self._pools.advance(*args), {})
+        elif function is each:
+            found = self._itemwise.answer(site, args, live)
         elif any(
             function is how for how in (runtime.repeat, runtime.repeat_now, runtime.repeat_sum)
         ):
@@ -103,7 +109,7 @@ class Engine:
         else:
             # No `*` or `partial` on the way to a callee: each uses up the C stack in a recursion.
             callee, given, keywords = _unwrapped(function, args, site.keywords)
-            found = self._general(site, callee, given, keywords, live)
+            found = self.general(site, callee, given, keywords, live)
         if not isinstance(found, CallResult):
             return found
         if self.shared_values.carries:
@@ -124,14 +130,15 @@ class Engine:
         """Whether the very same callable is likely to come again."""
         return self.freezer.is_shared(getattr(function, "__self__", function))
 
-    def _general(
+    def general(
         self, site: Site, function: Any, args: list[Any], keywords: tuple[str, ...], live: Any
     ) -> CallResult | Answer:
+        """The same for a call of any plain function."""
         made = _blank_instance(function)
         if made is not None:
             function, args, live = function.__init__, [made, *args], (*live, made)
         memo: Memo = {}
-        request = self._request(function, args, memo)
+        request = self.request(function, args, memo)
         count = len(memo)
         aliased, parts_met = self.freezer.aliased, self.freezer.parts_met
         aliased.clear()
@@ -142,7 +149,7 @@ class Engine:
             for number in sorted(aliased)
             if number < count
         )
-        table = self._table(site, function, request, keywords, kept)
+        table = self.table(site, function, request, keywords, kept)
         if table.plain and made is None:
             return table
         self.budget.work += table.size * (16 + 8 * len(memo))
@@ -167,14 +174,15 @@ class Engine:
 
         return table.branches, table.lost, restore, frozen[: len(frozen) - (made is not None)]
 
-    def _request(self, function: Any, args: Sequence[Any], memo: Memo) -> Key:
+    def request(self, function: Any, args: Sequence[Any], memo: Memo) -> Key:
+        """The frozen form of a call."""
         world = [self.shared_values.save()] if self.shared_values.carries else []
         try:
             return self.freezer.items([function, *args, *world], memo)
         except RecursionError:
             raise NeedsReplay("its values are nested too deeply") from None
 
-    def _table(
+    def table(
         self,
         site: Site,
         function: Any,
@@ -182,6 +190,7 @@ class Engine:
         keywords: tuple[str, ...],
         kept: Kept,
     ) -> CallResult:
+        """The results of a frozen call."""
         reads = None if self.calls.ignores_reads(function) else (site.reads, site.array_reads)
         call = request, keywords, kept, reads
         table = self.summaries.done.get(call)
@@ -219,15 +228,15 @@ class Engine:
 
     def _repeat(self, site: Site, how: Any, n: int, function: Any, *args: Any) -> CallResult:
         """`n` calls that change nothing, as a tuple of results or their sum."""
-        one, summed = self.chooser.numbers.one, how is runtime.repeat_sum
+        one, summed, kept = self.chooser.numbers.one, how is runtime.repeat_sum, how is runtime.repeat
         if not n:
             return CallResult([(0 if summed else (), one)], {})
         function, listed, keywords = _unwrapped(function, args, site.keywords)
         memo: Memo = {}
-        request = self._request(function, listed, memo)
+        request = self.request(function, listed, memo)
         element = Site(None, site.failed, (), guarded=site.guarded)
         everything = tuple((number, None) for number in range(len(memo)))
-        die = self._table(element, function, request, keywords, everything)
+        die = self.table(element, function, request, keywords, everything)
         options = None
         if die.plain and die.final and not die.lost:
             faces = [
@@ -239,8 +248,10 @@ class Engine:
                 return self._repeats[key]
             if summed:
                 options = repeats.total(self.chooser, faces, n)
+            elif kept and (in_tray := unrolled(self._itemwise.tables, faces, n, site)):
+                options = [(in_tray, one)]
             else:
-                options = rolled(self.chooser, faces, n, site, kept=how is runtime.repeat)
+                options = rolled(self.chooser, faces, n, site, kept=kept)
         if options is None:
             site.failed.withdraw("repeats", site.line)
         try:

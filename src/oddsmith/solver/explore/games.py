@@ -80,6 +80,8 @@ class Games:
             )
         if survey.needs_lists:
             shortcuts.bar(survey.needs_lists, "face_down", "partial_reads", "card_classes")
+        if reason := shortcuts.off.get("face_down"):
+            shortcuts.bar(reason, "trays")
         if survey.needs_cards:
             shortcuts.bar(survey.needs_cards, "card_classes")
         shortcuts.replay = shortcuts.replay or survey.needs_replay

@@ -15,6 +15,7 @@ from oddsmith.solver.paths.signals import Inexact
 from oddsmith.solver.paths.uniform import LazyUniform, Span, only_compared
 from oddsmith.solver.shortcuts.face_down.decks import LazyDeck
 from oddsmith.solver.shortcuts.face_down.shuffling import shuffled
+from oddsmith.solver.shortcuts.trays.tables import Tables
 from oddsmith.solver.states.freezing import Freezer, Memo
 
 T = TypeVar("T")
@@ -27,7 +28,7 @@ class BranchingRng(Rng):
 
     def _attach(self, chooser: Chooser, freezer: Freezer) -> None:
         self._chooser, self._freezer = chooser, freezer
-        self._pools = Pools(chooser)
+        self._pools, self._tables = Pools(chooser), Tables(chooser, freezer)
         freezer.share(chooser)
         freezer.share(self._pools)
 

@@ -25,10 +25,12 @@ from oddsmith.solver.shortcuts.labels.finding import merge_labels
 from oddsmith.solver.shortcuts.order.marking import mark_reads
 from oddsmith.solver.shortcuts.prints import drop_prints
 from oddsmith.solver.shortcuts.suffixes import trim_records
+from oddsmith.solver.shortcuts.trays.finding import take_itemwise
 from oddsmith.solver.shortcuts.unread import prune, tidy_statements
 
 _PASSES = (
     tidy_statements,
+    take_itemwise,
     drop_prints,
     prune,
     prune_attributes,

@@ -15,6 +15,7 @@ from oddsmith.solver.shortcuts.face_down.partial_reads import partial_read
 from oddsmith.solver.shortcuts.labels.renaming import population, relabel
 from oddsmith.solver.shortcuts.order.tidying import tidy
 from oddsmith.solver.shortcuts.suffixes import suffix
+from oddsmith.solver.shortcuts.trays.plans import each
 
 
 class UNBOUND:
@@ -94,6 +95,7 @@ _NAMED = (
     advance,
     tidy,
     partial_read,
+    each,
 )
 _BUILT_IN = (
     range,

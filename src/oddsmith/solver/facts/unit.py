@@ -65,7 +65,7 @@ class Unit(Resolver):
     def __post_init__(self) -> None:
         super().__init__(self.function, self.body, self.context.survey)
         self.locals |= {KEPT, RESULT}
-        self.hidden_draw_lines = _whole_statements(self.body, self.failed.drawing)
+        self.hidden_draw_lines = whole_statements(self.body, self.failed.drawing)
 
     def temporary(self, meaning: str = "") -> str:
         """A new variable."""
@@ -88,7 +88,7 @@ class Unit(Resolver):
         callee, survey = node.func, self.context.survey
         word = getattr(callee, "id", None) or getattr(callee, "attr", "")
         if word.startswith(PREFIX):
-            return False
+            return hasattr(node, "itemwise")
         if word in survey.drawing:
             return True
         if node.lineno not in self.hidden_draw_lines or hasattr(node, "partly_read"):
@@ -148,7 +148,7 @@ class Unit(Resolver):
         return suspect and not getattr(node, "partly_read", False)
 
 
-def _whole_statements(body: list[ast.stmt], lines: set[int]) -> set[int]:
+def whole_statements(body: list[ast.stmt], lines: set[int]) -> set[int]:
     """`lines`, and the other lines of their statements or of their statements' headings."""
     found = set(lines)
     for statement in statements_in(body) if lines else ():

@@ -30,6 +30,7 @@ from oddsmith.solver.facts.survey import DRAWS
 from oddsmith.solver.facts.unit import PREFIX, Unit
 from oddsmith.solver.lowering.closures import definition
 from oddsmith.solver.paths.signals import NeedsReplay
+from oddsmith.solver.shortcuts.trays.plans import Slot
 
 Steps = tuple[list[ast.stmt], ast.expr]
 """Statements, and the expression that then has the value."""
@@ -55,6 +56,8 @@ def expand(unit: Unit, node: Any, fold: str = "") -> Steps:
     _rename_variables(unit, node)
     result = unit.temporary("the running total" if fold else "the list being built")
     start, body, finish = _fold(unit, node, fold, result)
+    if not fold and hasattr(node, "watch"):
+        body.insert(0, node.watch([Slot(result)], [result]))
     early = isinstance(node, ast.GeneratorExp) and fold in ("any", "all", "next")
     done = negated(name(result)) if fold == "all" else name(result)
     for clause in reversed(node.generators):
@@ -134,7 +137,7 @@ def _is_repetition(unit: Unit, node: Any) -> bool:
         and clause.target.id not in scopes.reads(*inside)
         and unit.may("repeats", node)
         and not unit.draws(clause.iter)
-        and not any(word.startswith("_o_partial_read") for word in scopes.reads(*inside))
+        and not any(word in ("_o_partial_read", "_o_each") for word in scopes.reads(*inside))
         and not any(isinstance(part, (ast.NamedExpr, *SCOPES)) for part in walk(inside))
     )
 
@@ -148,7 +151,8 @@ def _repetition(unit: Unit, node: Any, fold: str) -> Steps:
         for condition in reversed(clause.ifs):
             element = ast.IfExp(condition, element, name("_o_SKIP"))
         parameters = sorted(scopes.reads(element) & unit.locals)
-        callee = unit.constant(_function_of(unit, parameters, placed(element, node)))
+        body = [placed(ast.Return(placed(element, node)), element)]
+        callee = unit.constant(function_of(unit, parameters, body))
         args, keywords = list(map(name, parameters)), ()
     unit.took("repeats", node)
     result = unit.temporary()
@@ -185,8 +189,9 @@ def _is_simple_call(unit: Unit, node: ast.Call) -> bool:
     return all(isinstance(part, simple) and getattr(part, "arg", True) for part in parts)
 
 
-def _function_of(unit: Unit, parameters: list[str], element: ast.expr) -> FunctionType:
-    tree = definition(parameters, [placed(ast.Return(element), element)], element)
+def function_of(unit: Unit, parameters: list[str], body: list[Any]) -> FunctionType:
+    """A function of some of the model's own code, which the engine can solve."""
+    tree = definition(parameters, body, body[0])
     made: dict[str, FunctionType] = {}
     code = compile(ast.Module([tree], []), unit.function.__code__.co_filename, "exec")
     exec(code, unit.function.__globals__, made)

@@ -111,6 +111,8 @@ def _is_reveal_loop(unit: Unit, node: ast.stmt) -> bool:
 def _for(unit: Unit, node: Any) -> list[ast.stmt]:
     source, word = node.iter, unit.library_name(node.iter)
     at = unit.temporary("the loop's position")
+    if hasattr(node, "watch"):
+        node.body.insert(0, node.watch())
     if _is_reveal_loop(unit, node):
         item = unit.temporary()
         parts, options = (source.args, source.keywords) if word == "zip" else ([source], [])

@@ -7,7 +7,7 @@ from types import CodeType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from oddsmith.solver.paths.signals import Retry
-from oddsmith.solver.shortcuts.catalog import Shortcuts
+from oddsmith.solver.shortcuts.catalog import Place, Shortcuts
 
 if TYPE_CHECKING:
     from oddsmith.solver.shortcuts.face_down.card_classes import CardClass
@@ -21,6 +21,10 @@ class FailedAssumptions:
     """Lines that draw, though they do not seem to."""
     endless: set[int] = field(default_factory=set)
     """`for` loops over something that may never run out."""
+    trays: set[int] = field(default_factory=set)
+    """Lines that have met a tray."""
+    filling: dict[int, bool] = field(default_factory=dict)
+    """Loops whose lists have taken many values, and whether those were kept in one order."""
     withdrawn: set[tuple[str, int]] = field(default_factory=set)
     """Shortcuts, by name and line, whose conditions did not hold."""
     needs_replay: bool = False
@@ -38,6 +42,8 @@ class CardAssumptions:
 
     looked_at_again: set[int] = field(default_factory=set)
     """Lines that must not forget which cards they summarised."""
+    better_listed: set[Place] = field(default_factory=set)
+    """Lines whose rolls must not go into a tray."""
     classes: dict[Hashable, Hashable] = field(default_factory=dict)
     """What has told each card from others so far."""
     splits: int = 0

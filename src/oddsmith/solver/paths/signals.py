@@ -29,7 +29,7 @@ class HiddenDraw(Signal):
 
     def __init__(self, line: int | None) -> None:
         super().__init__()
-        self.line = line
+        self.line, self.from_tray = line, False
 
 
 class NeedsReplay(Signal):

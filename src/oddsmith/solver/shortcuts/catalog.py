@@ -24,6 +24,8 @@ CONDITIONS = {
     "repeats": "Like draws that change nothing are counted and not listed.",
     "folds": "The sum or the best of a list of immutable draws is kept, and not the list.",
     "face_down": "A shuffled list or a long list of rolls is drawn only as it is read.",
+    "trays": "Of a list of independent draws that is mapped, filtered and counted, only the totals "
+    "that are read are drawn.",
     "partial_reads": "Of a face-down hand, only what a pure function reads is drawn.",
     "card_classes": "Face-down cards that no rule tells apart are one kind.",
     "tallies": "A whole number that a loop only adds to is counted apart from the loop's states.",

@@ -54,26 +54,27 @@ def _refuse_captures(unit: Unit, code: Any, doubtful: set[str]) -> None:
 def _effect(node: Node) -> tuple[set[str], set[str]]:
     """What a node reads before assigning it, and what it is sure to assign."""
     if node.kind == "do":
-        return _exposed([node.code])
+        return exposed([node.code])
     if node.kind == "draw":
         return node.reads, {node.code.target.id}
     return node.reads, set()
 
 
-def _exposed(body: list[Any]) -> tuple[set[str], set[str]]:
+def exposed(body: list[Any]) -> tuple[set[str], set[str]]:
+    """What statements may read before assigning it, and what they are sure to assign."""
     needed: set[str] = set()
     bound: set[str] = set()
     for statement in body:
         binds: set[str] = set()
         match statement:
             case ast.If(test, yes, no):
-                (a, bound_a), (b, bound_b) = _exposed(yes), _exposed(no)
+                (a, bound_a), (b, bound_b) = exposed(yes), exposed(no)
                 needs, binds = scopes.reads(test) | a | b, bound_a & bound_b
             case ast.For(target, source, inner, orelse):
-                needs = _exposed(inner)[0] - _targets([target])
-                needs |= scopes.reads(target, source) | _exposed(orelse)[0]
+                needs = exposed(inner)[0] - _targets([target])
+                needs |= scopes.reads(target, source) | exposed(orelse)[0]
             case ast.While(test, inner, orelse):
-                needs = scopes.reads(test) | _exposed(inner)[0] | _exposed(orelse)[0]
+                needs = scopes.reads(test) | exposed(inner)[0] | exposed(orelse)[0]
             case ast.Assign(targets):
                 needs, binds = scopes.reads(statement), _targets(targets)
             case _:

@@ -120,7 +120,7 @@ class _Writer(Template):
         written = set().union(*(part.writes for part in later))
         touched = tuple(at for at, variable in enumerate(live) if variable in read)
         site = Site(step, self.unit.failed, touched, guarded=node.handler is not None)
-        site.file = self.unit.function.__code__.co_filename
+        site.file, site.live = self.unit.function.__code__.co_filename, live
         parts = [ast.Tuple(list(items), LOAD) for items in (step.args, map(name, live))]
         asked = call("_o_call", self.unit.constant(site), step.callee, *parts)
         results = ast.Tuple([ast.Name(word, STORE) for word in _CALL_RESULTS], STORE)

@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 from oddsmith.model.shared.reach import is_array
 from oddsmith.solver.facts.plain_values import interchangeable, sortable
+from oddsmith.solver.facts.reads import Reads
 from oddsmith.solver.paths.replay import Chooser
 from oddsmith.solver.paths.showing import Showing
 from oddsmith.solver.paths.signals import Restart
@@ -41,7 +42,8 @@ class Seal:
 class LazyDeck(MutableSequence[Any]):
     """A list with face-down places. It passes for a `list` wherever that can be arranged."""
 
-    __slots__ = ("_chooser", "_places", "_seal")
+    __slots__ = ("_chooser", "_places", "_seal", "_undrawn")  # the last is for a `Tray`
+    _undrawn: Any
 
     def __init__(self, chooser: Chooser, places: list[Place]) -> None:
         self._chooser, self._places = chooser, places
@@ -68,19 +70,19 @@ class LazyDeck(MutableSequence[Any]):
 
     def __iter__(self) -> Iterator[Any]:
         self._seal = self._seal or Seal()
-        return _Dealing(self.copy(), self._seal)
+        return Dealing(self.copy(), self._seal)
 
     def __contains__(self, card: object) -> bool:
         return self.count(card) > 0 if _is_plain(card) else any(_same(x, card) for x in self)
 
     def __reversed__(self) -> Iterator[Any]:
         self._seal = self._seal or Seal()
-        return _Dealing(LazyDeck(self._chooser, self._places[::-1]), self._seal)
+        return Dealing(LazyDeck(self._chooser, self._places[::-1]), self._seal)
 
     def __add__(self, other: Any) -> Any:
-        if type(other) not in (list, LazyDeck):
+        if not _is_list(other):
             return self._as_list(operator.add, other)
-        return LazyDeck(self._chooser, self._places + _places_of(other))
+        return self._joined(self, other)
 
     def __radd__(self, other: Any) -> Any:
         # `known += deck` comes here too, and must go on to extend `known` in place.
@@ -90,9 +92,9 @@ class LazyDeck(MutableSequence[Any]):
             return NotImplemented
         if not isinstance(other, list):
             return other + list(self)
-        if instruction != _ADDITION or type(other) not in (list, LazyDeck):
+        if instruction != _ADDITION or not _is_list(other):
             abandon_decks(self._chooser, "a library function, or a subclass, adds it to a list")
-        return LazyDeck(self._chooser, _places_of(other) + self._places)
+        return self._joined(other, self)
 
     def __iadd__(self, other: Any) -> Any:
         if hasattr(other, "__radd__") and not isinstance(other, list):
@@ -115,7 +117,7 @@ class LazyDeck(MutableSequence[Any]):
         return self
 
     def __eq__(self, other: Any) -> Any:
-        if type(other) in (list, LazyDeck):
+        if _is_list(other):
             if len(other) != len(self):
                 return False
             return all(a is b or a == b for a, b in zip(self, other, strict=True))
@@ -125,7 +127,7 @@ class LazyDeck(MutableSequence[Any]):
         return self._as_list(operator.eq, other)
 
     def __ne__(self, other: Any) -> Any:
-        if type(other) in (list, LazyDeck) or is_array(other):
+        if _is_list(other) or is_array(other):
             return (self == other) ^ True
         return self._as_list(operator.ne, other)
 
@@ -169,7 +171,7 @@ class LazyDeck(MutableSequence[Any]):
         return card
 
     def extend(self, values: Iterable[Any], /) -> None:
-        if type(values) in (list, tuple, LazyDeck):
+        if _is_list(values) or type(values) is tuple:
             self._changing().extend(_places_of(values))
         else:
             for value in values:
@@ -236,7 +238,7 @@ class LazyDeck(MutableSequence[Any]):
         return operation([] if unread else list(self), other)
 
     def _compared(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
-        if type(other) not in (list, LazyDeck):
+        if not _is_list(other):
             return self._as_list(operation, other)
         for a, b in zip(self, other, strict=False):
             if not _same(a, b):
@@ -266,10 +268,20 @@ class LazyDeck(MutableSequence[Any]):
             gone.forgotten = _SCANNING - reach
             self._places[: at - reach] = gone.places(at - reach)
 
+    def _joined(self, first: Any, second: Any) -> "LazyDeck":
+        return LazyDeck(self._chooser, _places_of(first) + _places_of(second))
+
+    def _read_as(self, reads: Reads | None) -> Any:
+        """A plain deck or a real list, for code that reads no more than that, if it is known."""
+        return self
+
     def _changing(self) -> list[Place]:
+        self._break_seal()
+        return self._places
+
+    def _break_seal(self) -> None:
         if self._seal:
             self._seal.broken, self._seal = True, None
-        return self._places
 
     def _frozen_form(self, freezer: Freezer, memo: Memo) -> Frozen:
         number(self, memo)
@@ -294,13 +306,13 @@ class LazyDeck(MutableSequence[Any]):
 LazyDeck.__name__ = "list"  # as the messages of errors give it
 
 
-class _Dealing:
+class Dealing:
     """An iterator that forgets the cards it has passed, so that games which differ there merge."""
 
     def __init__(self, rest: LazyDeck, seal: Seal) -> None:
         self.rest, self.seal = rest, seal
 
-    def __iter__(self) -> "_Dealing":
+    def __iter__(self) -> "Dealing":
         return self
 
     def __setstate__(self, position: int) -> None:
@@ -319,8 +331,17 @@ class _Dealing:
 
 def abandon_decks(chooser: Chooser, reason: str) -> NoReturn:
     """Start again with real lists, as the model does something that a `LazyDeck` cannot follow."""
-    chooser.assumptions.shortcuts.bar(f"a real list is needed, as {reason}", "face_down")
+    chooser.assumptions.shortcuts.bar(f"a real list is needed, as {reason}", "face_down", "trays")
     raise Restart
+
+
+def is_deck(value: Any) -> bool:
+    """Whether a value is a `LazyDeck`, or a `Tray` that can become one."""
+    return LazyDeck in type(value).__mro__
+
+
+def _is_list(value: Any) -> bool:
+    return type(value) is list or is_deck(value)
 
 
 def _same(a: Any, b: Any) -> bool:
@@ -338,7 +359,7 @@ def _turned_up(place: Place) -> Any:
 
 
 def _places_of(cards: Iterable[Any]) -> list[Place]:
-    return cards._places[:] if type(cards) is LazyDeck else list(zip(repeat(None), cards))
+    return cards._places[:] if is_deck(cards) else list(zip(repeat(None), cards))
 
 
 def _thaw_deck(form: Frozen, objects: Objects) -> LazyDeck:

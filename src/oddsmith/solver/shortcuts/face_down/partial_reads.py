@@ -10,7 +10,7 @@ from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
 from oddsmith.solver.paths.signals import HiddenDraw, flying
 from oddsmith.solver.shortcuts.face_down.card_classes import face
-from oddsmith.solver.shortcuts.face_down.decks import LazyDeck
+from oddsmith.solver.shortcuts.face_down.decks import LazyDeck, is_deck
 from oddsmith.solver.shortcuts.face_down.piles import Pile
 
 
@@ -21,6 +21,8 @@ def partial_read(
 
     An `aspect` returns a tuple: empty for a card that is passed over, else with the one value.
     """
+    if is_deck(cards):
+        cards = cards._read_as(None if aspect else reads)
     if type(cards) is not LazyDeck:
         return cards
     known, hidden = cards._divided()

@@ -1,0 +1,302 @@
+"""Guarantees that code which takes each item of a tray on its own is given the tray whole.
+
+Such a loop, comprehension or reduction moves into a function, and its place is taken by a call of
+`each`. Given a tray, the engine runs the code on lists of one item. Given anything else, it just
+calls it. Only lines that have met a tray are changed, and loops whose list has taken many values.
+
+    for roll in rolls:                   def whole(source, hits, need):
+        if roll >= need:          ──▶        for roll in source: ...
+            hits += 1                        return [hits]
+                                         [hits] = each(plan, rolls, hits, need)
+"""
+
+import ast
+from dataclasses import replace
+from functools import partial
+from types import FunctionType
+from typing import Any
+
+from oddsmith.model.code import scopes
+from oddsmith.model.code.effects import Effect
+from oddsmith.model.code.syntax import (
+    COMPREHENSIONS,
+    LOAD,
+    SCOPES,
+    STORE,
+    assign,
+    call,
+    children,
+    clone,
+    mark,
+    name,
+    placed,
+    rewrite,
+    walk,
+)
+from oddsmith.solver.facts.constants import is_bound
+from oddsmith.solver.facts.unit import Unit, whole_statements
+from oddsmith.solver.lowering.comprehensions import function_of
+from oddsmith.solver.paths.signals import Retry
+from oddsmith.solver.shortcuts.trays.filling import watch
+from oddsmith.solver.shortcuts.trays.loops import Loop, indexed, read_loop, slot_of
+from oddsmith.solver.shortcuts.trays.plans import Plan, Slot
+
+# The library functions that can be given a tray, each with the one keyword that it may have.
+_CONSUMERS = dict.fromkeys(("list", "sum", "any", "all", "Counter", "nlargest", "nsmallest"), "")
+_CONSUMERS |= {"max": "default", "min": "default", "sorted": "reverse"}
+_SOURCE, _ITEM = "what the loop goes through", "the item"  # no variable has such a name
+
+
+def take_itemwise(unit: Unit) -> None:
+    """Move the code that has met a tray, and have the loops that could fill one watched."""
+    if unit.context.shortcuts.allows("trays"):
+        unit.body = rewrite(ast.Module(unit.body, []), _Moving(unit).change).body
+
+
+class _Moving:
+    def __init__(self, unit: Unit) -> None:
+        self.unit, self.lines = unit, whole_statements(unit.body, unit.failed.trays)
+        top = ast.Module(unit.body, [])
+        self.parents = {child: node for node in walk([top]) for child in children(node)}
+        self.guarded = any(isinstance(node, ast.Try | ast.With) for node in self.parents)
+        self.moves: dict[Any, Any] = {}
+        for node in walk(unit.body, SCOPES):
+            if hasattr(node, "lineno") and not hasattr(node, "moved"):
+                met = not self.lines.isdisjoint(range(node.lineno, node.end_lineno + 1))
+                if met or (type(node) in (ast.For, ast.ListComp, ast.GeneratorExp)):
+                    move = self._statement if isinstance(node, ast.stmt) else self._expression
+                    self.moves[node] = unit.may("trays", node) and move(node)
+
+    def change(self, node: Any) -> Any:
+        if moved := self.moves.get(node):
+            self.unit.took("trays", node)
+        return rewrite(moved or node, self.change)
+
+    def _expression(self, node: Any) -> ast.expr | None:
+        """`[... for x in items]`, `sum(items)`, `any(map(f, items))` and the like."""
+        unit, word, series, option = self.unit, self.unit.library_name(node), node, None
+        if node.lineno not in self.lines:
+            return self._watch(node)
+        if isinstance(node, ast.ListComp):
+            word = "list"
+        elif word in _CONSUMERS and len(node.args) == 1 + word.startswith("n"):
+            if any(keyword.arg != _CONSUMERS[word] for keyword in node.keywords):
+                return None
+            *others, series = node.args
+            option = next(iter([*others, *(keyword.value for keyword in node.keywords)]), None)
+            if word == "Counter" and not self._is_only_looked_up(node):
+                return None
+        else:
+            return None
+        lazy, source = self._chain(series, lists=series is node)
+        fills, clause = any(x.lineno in unit.failed.filling for x in lazy), self.parents[source]
+        heading, listed = set(walk([source])), None
+        inside = [part for part in walk([node]) if part not in heading]
+        if type(clause) is ast.comprehension and unit.library_name(source) == "range":
+            listed = indexed(unit, clause.target, [p for p in inside if p is not clause.target])
+            if not (listed or fills):
+                return self._watch(series)
+        simple = isinstance(option, ast.Name | ast.Constant | None)
+        if type(source) is ast.Starred or not (simple and self._can_move(inside, {node, *lazy})):
+            return None
+        whole = _copy(node, {source: _SOURCE})
+        names = {part: _ITEM + "s" for part in inside if listed and slot_of(part) == listed}
+        row = _as_list(unit, _copy(series, {**names, source: _SOURCE}))
+        plan = self._plan(node, [ast.Return(whole)], [ast.Return(row)], [_ITEM + "s"], set())
+        return plan and self._call(
+            replace(
+                plan,
+                row=plan.row if lazy else None,
+                word=word,
+                option=option and self._function(plan.variables, [ast.Return(option)], node),
+                listed=listed,
+                numbered=bool(listed),
+                blind=type(clause) is ast.comprehension and _is_blind(clause.target, inside),
+                fills=fills,
+            ),
+            source,
+            node,
+        )
+
+    def _chain(self, series: Any, *, lists: bool) -> tuple[list[Any], Any]:
+        """The parts of a series of comprehensions, maps and filters; and its first collection."""
+        match series:
+            case ast.GeneratorExp() | ast.ListComp() if lists or type(series) is ast.GeneratorExp:
+                own, inner = [series], series.generators[0].iter
+            case ast.Call(
+                _, [ast.Name() | ast.Lambda() | ast.Constant(None) as function, inner], []
+            ) if self.unit.library_name(series) in ("map", "filter"):
+                own = [series, function]
+            case _:
+                return [], series
+        more, source = self._chain(inner, lists=False)
+        return own + more, source
+
+    def _statement(self, node: Any) -> ast.stmt | None:
+        """A loop that only adds to totals and changes its own item, or a list's `extend`."""
+        unit = self.unit
+        loop = None if self.guarded else read_loop(unit, node)
+        if not (loop and self._can_move(walk([node]), {loop.lazy})):
+            return None
+        slots = [loop.listed, *(slot for slot, _ in loop.totals)]
+        names = [_ITEM + "s", *(f"total {at}" for at in range(len(loop.totals)))]
+        given = {part: names[slots.index(slot)] for part, slot in loop.mentions.items()}
+        source = {loop.source: _SOURCE} if loop.source else {}
+        rebound = [slot.variable for slot, _ in loop.totals if slot == Slot(slot.variable)]
+        fills = node.lineno in unit.failed.filling
+        if not (fills or self._has_met(node, loop)):
+            lists = [slot for slot, may in loop.totals if may] + [loop.listed] * loop.stores
+            words = sorted({slot.variable for slot in lists if slot})
+            if lists and all(self._is_bound(word, node) for word in words):
+                self._watch(node, lists, words)
+            return None
+        whole = [_copy(node, source), _returning(rebound)]
+        row = [_copy(node, given | source), _returning(names)]
+        if not (plan := self._plan(node, whole, row, names, loop.locals)):
+            return None
+        plan = replace(
+            plan,
+            listed=loop.listed,
+            totals=loop.totals,
+            locals=frozenset(loop.locals),
+            numbered=bool(loop.listed and loop.source),
+            blind=type(node) is ast.For and _is_blind(node.target, node.body),
+            fills=fills,
+        )
+        stored = ast.List([ast.Name(word, STORE) for word in rebound], STORE)
+        return assign(stored, self._call(plan, loop.source or ast.Constant(None), node), node)
+
+    def _has_met(self, node: Any, loop: Loop) -> bool:
+        """Whether a tray was met where a loop takes its items."""
+        reads = [part for part, slot in loop.mentions.items() if slot == loop.listed]
+        if self.unit.library_name(loop.source) != "range":
+            reads.append(node)
+        return any(part.lineno in self.lines for part in reads)
+
+    def _watch(self, node: Any, *lists: Any) -> Any:
+        """Should a loop or a comprehension be lowered for its draws, have it watch its lists."""
+        if node.lineno not in self.unit.failed.filling:
+            mark(node, watch=partial(self._watching, node, *lists))
+
+    def _watching(self, node: Any, slots: list[Slot], words: list[str]) -> ast.stmt:
+        """The statement that is to start each round of a loop that draws and fills lists."""
+        unit = self.unit
+
+        def grown() -> None:
+            file, taken = unit.function.__code__.co_filename, unit.context.shortcuts.taken
+            lines = range(node.lineno, node.end_lineno + 1)
+            unit.failed.filling[node.lineno] = any(taken["order", file, at] for at in lines)
+            unit.failed.trays.update([node.lineno] * isinstance(node, ast.expr))
+            raise Retry
+
+        look = unit.constant(watch(slots, words, grown))
+        return placed(ast.Expr(call(look, *map(name, words))), node)
+
+    def _plan(
+        self, node: Any, whole: list[Any], row: list[Any], more: list[str], own: set[str]
+    ) -> Plan | None:
+        words = self._variables(node, whole, own)
+        if words is None:
+            return None
+        functions = [([_SOURCE, *words], whole), ([_SOURCE, *words, *more], row)]
+        first, second = (self._function(*parts, node) for parts in functions)
+        return Plan(node.lineno, tuple(words), first, second)
+
+    def _call(self, plan: Plan, source: ast.expr, like: Any) -> ast.expr:
+        made = call("_o_each", self.unit.constant(plan), source, *map(name, plan.variables))
+        mark(made, itemwise=True)
+        return placed(made, like)
+
+    def _function(self, parameters: Any, body: list[Any], like: Any) -> FunctionType:
+        body = [placed(clone(statement), like) for statement in body]
+        for part in walk(body[:1]) if type(body[0]) is ast.Return else body[:1]:
+            mark(part, moved=True)
+        return function_of(self.unit, list(parameters), body)
+
+    def _is_only_looked_up(self, made: ast.Call) -> bool:
+        """Whether a `Counter` goes into a variable that is only asked for the counts of items."""
+        match self.parents[made]:
+            case ast.Assign([ast.Name(word)]) if word in self.unit.private:
+                mentions = [node for node in self.parents if getattr(node, "id", "") == word]
+                return all(map(self._looks_up, mentions))
+        return False
+
+    def _looks_up(self, node: ast.Name) -> bool:
+        parent = self.parents[node]
+        match parent, self.parents.get(parent):
+            case ast.Subscript(owner, _, ast.Load()), _:
+                return owner is node
+            case ast.Attribute(_, "get"), ast.Call(callee, [_] | [_, _], []):
+                return callee is parent
+        return type(parent) is ast.Assign and node in parent.targets
+
+    def _can_move(self, nodes: list[Any], allowed: set[Any]) -> bool:
+        """Whether code means the same in another function, and leaves nothing of itself behind."""
+        allowed = allowed | {
+            node.args[0]
+            for node in nodes
+            if self.unit.effects(node) & (Effect.EAGER | Effect.ORDER_FREE) and len(node.args) == 1
+        }
+        for node in nodes:
+            word = getattr(node, "id", None) or getattr(node, "attr", "")
+            lasting = isinstance(node, (*SCOPES, ast.GeneratorExp)) and node not in allowed
+            if lasting or word.startswith("__") or type(node) is ast.NamedExpr:
+                return False
+            if self.unit.library_name(node) == "super":
+                return False
+        return True
+
+    def _variables(self, node: Any, code: list[Any], own: set[str]) -> list[str] | None:
+        """The variables that code needs, if each is sure to have a value and to keep it."""
+        unit, around, child = self.unit, set(), node
+        while (outer := self.parents.get(child)) is not None:
+            if type(outer) is ast.comprehension and child is not outer.iter:
+                return None
+            if isinstance(outer, COMPREHENSIONS) and child is not outer.generators[0]:
+                if type(child) is ast.comprehension:
+                    return None
+                around |= scopes.bound_by(outer)
+            child = outer
+        words = (scopes.reads(*code) & (unit.locals | around)) - own
+        steady = words.isdisjoint(unit.survey.rebound | (unit.context.rebound - unit.unshared))
+        bound = all(self._is_bound(word, node) for word in words - around)
+        return sorted(words) if steady and bound else None
+
+    def _is_bound(self, word: str, at: Any) -> bool:
+        mention = name(word)
+        free = word in self.unit.function.__code__.co_freevars
+        return free or is_bound(self.unit, mention, {**self.parents, mention: at})
+
+
+def _copy(node: Any, names: dict[Any, str]) -> Any:
+    """A copy of some code, with variables in place of some of its parts."""
+    if node in names:
+        return placed(ast.Name(names[node], getattr(node, "ctx", LOAD)), node)
+    twin = type(node).__new__(type(node))
+    vars(twin).update(vars(node))
+    vars(twin).pop("watch", None)
+    return rewrite(twin, lambda part: _copy(part, names))
+
+
+def _returning(words: list[str]) -> ast.stmt:
+    return ast.Return(ast.List(list(map(name, words)), LOAD))
+
+
+def _is_blind(target: ast.expr, code: list[Any]) -> bool:
+    """Whether a loop never reads its item."""
+    word = getattr(target, "id", None)
+    return bool(word) and all(n is target or getattr(n, "id", "") != word for n in walk(code))
+
+
+def _as_list(unit: Unit, series: Any) -> Any:
+    """A series as list comprehensions, out of which a StopIteration comes as any error does."""
+    if type(series) is ast.Name:
+        return series
+    if isinstance(series, ast.ListComp | ast.GeneratorExp):
+        series.generators[0].iter = _as_list(unit, series.generators[0].iter)
+        return placed(ast.ListComp(series.elt, series.generators), series)
+    function, items = series.args
+    filters, item = unit.library_name(series) == "filter", partial(name, _ITEM)
+    value = item() if filters and type(function) is ast.Constant else call(function, item())
+    clause = ast.comprehension(ast.Name(_ITEM, STORE), _as_list(unit, items), [value] * filters, 0)
+    return placed(ast.ListComp(item() if filters else value, [clause]), series)
