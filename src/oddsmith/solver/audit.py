@@ -67,7 +67,7 @@ def _look(play: PlainPlay, chances: dict[Hashable, float], missing: float) -> tu
             elif n * missing < 10 * _LEVEL:
                 return f"plain play gave {outcome!r}, which the solving found impossible", False
     limit = math.log(4 * (len(chances) + 1) * len(_LOOKS) / _LEVEL) / n
-    sure = True
+    sure, enough = True, -math.log(_MISSED) / n
     for words, outcome, count, p in _events(counts, chances):
         low, high = count / n, (count + play.unfinished) / n
         over, under = low > p + missing, high < p
@@ -76,11 +76,9 @@ def _look(play: PlainPlay, chances: dict[Hashable, float], missing: float) -> tu
         ):
             told = f"{words}{outcome!r} in {low:.1%} of {n:,} games"
             return f"plain play gave {told}, where the solving found {p:.1%}", False
-        sure = sure and all(
-            _divergence(low, wrong) * n > -math.log(_MISSED) and abs(low - p) < _FAULT
-            for wrong in (p - _FAULT, p + _FAULT)
-            if 0 < wrong < 1
-        )
+        for wrong in (p - _FAULT, p + _FAULT):
+            if sure and 0 < wrong < 1:
+                sure = _divergence(low, wrong) > enough and abs(low - p) < _FAULT
     return "", sure
 
 
@@ -100,4 +98,5 @@ def _events(
 def _divergence(share: float, p: float) -> float:
     """Kullback and Leibler's, of a coin that has that `share` of heads from one that has `p`."""
     p = min(max(p, 1e-300), 1 - 1e-12)
-    return sum(a * math.log(a / b) for a, b in ((share, p), (1 - share, 1 - p)) if a)
+    heads = share and share * math.log(share / p)
+    return heads if share == 1 else heads + (1 - share) * math.log((1 - share) / (1 - p))

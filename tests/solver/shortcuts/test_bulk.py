@@ -6,7 +6,7 @@ import pytest
 
 import oddsmith as odds
 from oddsmith.solver.shortcuts import bulk
-from oddsmith.solver.shortcuts.bulk import rounds
+from oddsmith.solver.shortcuts.bulk import branches, rounds
 
 LOOPS = [
     "face, n in rng.pool(4, 4)",
@@ -79,7 +79,8 @@ def merges(monkeypatch):
     """Sends even the smallest loop through columns, a few rows at a time, and counts the rounds."""
     monkeypatch.setattr(bulk, "_FEW_GAMES", 1)
     monkeypatch.setattr(bulk, "_WORTH_IT", 0)
-    monkeypatch.setattr(rounds, "_ROWS_AT_ONCE", 16)
+    monkeypatch.setattr(branches, "_ROWS_AT_ONCE", 16)
+    monkeypatch.setattr(rounds, "_UNMERGED_ROWS", 16)
     seen, play = [], rounds.Rounds._round
     monkeypatch.setattr(rounds.Rounds, "_round", lambda *args: seen.append(1) or play(*args))
     return seen

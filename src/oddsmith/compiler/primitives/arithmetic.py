@@ -17,6 +17,7 @@ from oddsmith.compiler.layout.values import Value, integer, known, real, record
 from oddsmith.compiler.library import intrinsics
 from oddsmith.compiler.llvm.code import STREAM, float_word
 from oddsmith.compiler.refusals import Mismatch
+from oddsmith.dist import Probability
 from oddsmith.model.rng.arguments import checked_die, checked_dist
 
 _EXACT = ("sqrt", "floor", "ceil", "rint", "fabs", "copysign")  # LLVM may write these as it likes
@@ -227,6 +228,7 @@ def _weighted_outcomes(cx: Context, dist: Value, reverse: Value) -> Value:
         raise Mismatch(f"drawing from {attributes.describe(dist.type)}", "Draw from a Dist")
     key, memo = ("weights", id(dist.type.obj), known(reverse)), cx.findings.memo
     if key not in memo:
+        weights: list[Probability]
         try:
             outcomes, weights = checked_dist(dist.type.obj)
             if known(reverse) is not None:

@@ -8,6 +8,7 @@ import copy
 import linecache
 import os
 import pickle
+import re
 import site
 import sys
 import sysconfig
@@ -20,6 +21,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from oddsmith.model.code.cells import ABSENT, Cell
+from oddsmith.model.code.syntax import walk
 
 _HOME = str(Path(__file__).resolve().parents[2])
 # The topics state rules as users do, so the engines look inside their functions too.
@@ -27,6 +29,7 @@ _TOPICS = ("boards", "cards", "notation", "sports", "waiting")
 _adopted: set[str] = set()
 _sent: dict[str, str] = {}
 _TREE = b"oddsmith tree:"
+_IMPORT = re.compile(r"\n(?:import|from(?! __future__)) (?:[^\n(#]*\([^)]*\))?.*")
 CELL_MARK = "#: cell "
 """In the text of a notebook, begins the line above each cell."""
 
@@ -161,10 +164,11 @@ def _within(path: str, folder: str) -> bool:
 
 @cache
 def _library_folders() -> tuple[str, ...]:
-    folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    paths = sysconfig.get_paths()
+    folders = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     # In a browser the standard library is a zip file elsewhere, and the user has no folder.
     folders += [os.path.dirname(ast.__file__), site.getusersitepackages()]
-    return tuple(os.path.realpath(folder) for folder in folders if folder)
+    return tuple(os.path.realpath(folder) for folder in set(folders) if folder)
 
 
 @lru_cache(maxsize=1024)
@@ -172,7 +176,30 @@ def _definition(code: CodeType, file: str, text: str) -> ast.FunctionDef | None:
     last = code.co_consts[-1] if code.co_consts else None
     if isinstance(last, bytes) and last.startswith(_TREE):
         return _as_definition(pickle.loads(last.removeprefix(_TREE)))
-    module = _parsed(text)
+    return _found_in(_parsed(_excerpt(text, code)), code) or _found_in(_parsed(text), code)
+
+
+def _excerpt(text: str, code: CodeType) -> str:
+    """A guess at the statement that holds `code`, on its own lines, to save parsing the rest.
+
+    The imports follow it, since a method of an imported name is called by other bytecode.
+    """
+    lines = text.split("\n")
+    start = min(code.co_firstlineno, len(lines)) - 1
+    stop = max([start + 1, *(line or 0 for _, _, line in code.co_lines())])
+    while start > 0 and not _begins_statement(lines[start]):
+        start -= 1
+    while stop < len(lines) and not _begins_statement(lines[stop]):
+        stop += 1
+    imports = "".join(_IMPORT.findall("\n" + text))
+    return "\n" * start + "\n".join(lines[start:stop]) + imports
+
+
+def _begins_statement(line: str) -> bool:
+    return line[:1].isidentifier() or line.startswith("@")
+
+
+def _found_in(module: ast.Module, code: CodeType) -> ast.FunctionDef | None:
     for statement in module.body:
         if _first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0):
             # A file is compiled whole and a notebook cell by statements, to different bytecode.
@@ -224,7 +251,7 @@ def _first_line(node: ast.stmt | ast.expr) -> int:
 def _find(statement: ast.stmt, code: CodeType) -> ast.FunctionDef | ast.Lambda | None:
     candidates = [
         node
-        for node in ast.walk(statement)
+        for node in walk([statement])
         if isinstance(node, ast.FunctionDef | ast.Lambda)
         and getattr(node, "name", "<lambda>") == code.co_name
         and _first_line(node) == code.co_firstlineno

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
 from math import inf
@@ -14,8 +15,9 @@ T = TypeVar("T")
 
 # Far below any error bar, and above the default tolerance of an exact result.
 _NEGLIGIBLE = 1e-9
-_MOST_DISTS = 64
-_checked_dists: dict[int, tuple[Any, list[Any], list[Any]]] = {}
+_MOST_KEPT, _LARGEST_KEPT = 64, 1000
+_checked_dists: dict[int, tuple[Any, list[Any], "Weights"]] = {}
+_checked_decks: dict[Hashable, tuple[Any, "Deck"]] = {}
 
 
 class Weights(list[Any]):
@@ -24,6 +26,31 @@ class Weights(list[Any]):
     @cached_property
     def cumulative(self) -> list[Any]:
         return list(accumulate(self))
+
+    @cached_property
+    def steps(self) -> list[float]:
+        """Where each choice ends and the next begins, from 0 to 1."""
+        *ends, total = self.cumulative
+        return [float(end / total) for end in ends]
+
+    @cached_property
+    def orders(self) -> dict[bool, tuple[list[Any], "Weights"]]:
+        """For the weights of a die, its faces and weights as a pool has them, by `reverse`."""
+        return {}
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Each distinct card, in the order that `deal` yields them, and its copies. It is shared."""
+
+    cards: list[Any]
+    copies: list[int]
+    size: int
+
+    @cached_property
+    def pile(self) -> list[int]:
+        """For every copy, the place of its card in `cards`."""
+        return [place for place, count in enumerate(self.copies) for _ in range(count)]
 
 
 def whole(value: Any) -> int:
@@ -92,23 +119,49 @@ def checked_population(
 
 def checked_deck(
     deck: Iterable[Hashable] | Mapping[Any, int], sizes: Sequence[int], reverse: bool = False
-) -> list[tuple[Any, int]]:
-    """Each distinct card with its copies, in the order that `deal` yields them."""
-    copies = deck if isinstance(deck, Mapping) else Counter(deck)
-    cards = [
-        (card, _checked_count(copies[card], f"the number of copies of {card!r}"))
-        for card in _in_order(copies, reverse)
-    ]
+) -> Deck:
+    """The deck, once it is known to hold hands of those sizes."""
+    checked = _remembered(deck, bool(reverse))
     if not sizes:
         raise TypeError("deal() needs the size of at least one hand, as in deal(deck, 5)")
-    wanted = sum(_checked_count(size, "the size of a hand") for size in sizes)
-    held = sum(count for _, count in cards)
-    if wanted > held:
-        raise ValueError(f"cannot deal {wanted} cards from a deck of {held}")
-    return cards
+    wanted = 0
+    for size in sizes:
+        wanted += _checked_count(size, "the size of a hand")
+    if wanted > checked.size:
+        raise ValueError(f"cannot deal {wanted} cards from a deck of {checked.size}")
+    return checked
 
 
-def checked_dist(dist: Mapping[T, Any]) -> tuple[list[T], list[Any]]:
+def _remembered(deck: Any, reverse: bool) -> Deck:
+    """A deck of the very numbers and strings of a recent one is not counted and sorted again."""
+    kind = type(deck)
+    if kind is range or kind is str:
+        parts, key = (), deck
+    elif kind is list or kind is tuple or kind is dict:
+        parts = (*deck, *deck.values()) if kind is dict else tuple(deck)
+        key = kind is dict, *map(id, parts)
+    else:
+        return _counted(deck, reverse)
+    if known := _checked_decks.get((key, reverse)):
+        return known[1]
+    counted = _counted(deck, reverse)
+    if counted.size <= _LARGEST_KEPT and {int, str}.issuperset(map(type, parts)):
+        if len(_checked_decks) >= _MOST_KEPT:
+            _checked_decks.clear()
+        _checked_decks[key, reverse] = parts, counted  # which keeps the ids from being reused
+    return counted
+
+
+def _counted(deck: Any, reverse: bool) -> Deck:
+    copies = deck if isinstance(deck, Mapping) else Counter(deck)
+    cards = _in_order(copies, reverse)
+    counts = [copies[card] for card in cards]
+    if set(map(type, counts)) != {int} or min(counts) < 0:
+        counts = [_checked_count(copies[c], f"the number of copies of {c!r}") for c in cards]
+    return Deck(cards, counts, sum(counts))
+
+
+def checked_dist(dist: Mapping[T, Any]) -> tuple[list[T], Weights]:
     """The outcomes of a distribution and their weights, in lists that are shared."""
     if known := _checked_dists.get(id(dist)):
         return known[1:]
@@ -119,7 +172,7 @@ def checked_dist(dist: Mapping[T, Any]) -> tuple[list[T], list[Any]]:
             raise ValueError(f"cannot draw from a Dist whose {part} is {float(share):.3g}")
     checked = list(dist), Weights(checked_weights(len(dist), dist.values()))
     if isinstance(dist, Dist):  # it cannot change, and keeping it keeps its id from being reused
-        if len(_checked_dists) >= _MOST_DISTS:
+        if len(_checked_dists) >= _MOST_KEPT:
             _checked_dists.clear()
         _checked_dists[id(dist)] = dist, *checked
     return checked
@@ -127,16 +180,21 @@ def checked_dist(dist: Mapping[T, Any]) -> tuple[list[T], list[Any]]:
 
 def checked_die(
     n: int, die: int | Mapping[Any, Any], reverse: bool = False
-) -> tuple[list[Any], list[Any] | None]:
-    """A die's faces in the order that `pool` yields them, and their weights (None if fair)."""
+) -> tuple[list[Any], Weights | None]:
+    """A die's faces in the order that `pool` yields them, and their weights (None if fair).
+
+    The lists may be shared.
+    """
     _checked_count(n, "the number of dice")
-    if isinstance(die, Mapping):
-        weights = dict(zip(*checked_dist(die), strict=True))
-        faces = _in_order(weights, reverse)
-        return faces, [weights[face] for face in faces]
+    if type(die) is not int and isinstance(die, Mapping):
+        outcomes, weights = checked_dist(die)
+        if (reverse := bool(reverse)) not in weights.orders:
+            faces, by_face = _in_order(outcomes, reverse), dict(zip(outcomes, weights, strict=True))
+            weights.orders[reverse] = faces, Weights(by_face[face] for face in faces)
+        return weights.orders[reverse]
     if index(die) < 1:
         raise ValueError(f"a die needs at least one side, not {die}")
-    return _in_order(range(1, die + 1), reverse), None
+    return list(range(die, 0, -1) if reverse else range(1, die + 1)), None
 
 
 def check_positive(name: str, *values: float) -> None:

@@ -246,9 +246,9 @@ class Rng:
         """Called before each draw that is left to NumPy, which need not be continuous."""
         self._continuous(name)
 
-    def _dealt(self, cards: list[tuple[Any, int]], room: list[int]) -> Iterator[tuple[Any, ...]]:
-        undealt = sum(copies for _, copies in cards)
-        for card, copies in cards:
+    def _dealt(self, deck: arguments.Deck, room: list[int]) -> Iterator[tuple[Any, ...]]:
+        undealt = deck.size
+        for card, copies in zip(deck.cards, deck.copies, strict=True):
             places, undealt = undealt, undealt - copies
             held = []
             for hand, free in enumerate(room):

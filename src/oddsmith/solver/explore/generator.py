@@ -64,7 +64,7 @@ class BranchingRng(Rng):
         self, deck: Iterable[Hashable] | Mapping[Any, int], *sizes: int, reverse: bool = False
     ) -> Iterator[tuple[Any, ...]]:
         kinds = arguments.checked_deck(deck, sizes, reverse)
-        cards, copies = [card for card, _ in kinds], [count for _, count in kinds]
+        cards, copies = kinds.cards, kinds.copies
         key = self._key(cards)
         if key is None:
             return self._dealt(kinds, list(sizes))

@@ -5,13 +5,16 @@ The pieces keep their file and line numbers, so tracebacks point at the model.
 
 import ast
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from oddsmith.model.code.syntax import blocks
-from oddsmith.solver.facts.unit import Unit
+from oddsmith.model.code.syntax import blocks, walk
+from oddsmith.solver.facts.unit import PREFIX, Unit
 from oddsmith.solver.paths.signals import NeedsReplay
+
+_OURS = re.compile(rf"{PREFIX}\w+")
 
 
 class Template:
@@ -20,7 +23,7 @@ class Template:
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.lines: list[str] = []
-        self._pieces: list[Any] = []
+        self._pieces: Any = []
 
     def say(self, depth: int, line: str) -> None:
         """Add a line."""
@@ -33,8 +36,12 @@ class Template:
 
     def function(self, word: str) -> Callable[..., Any]:
         """The function that the lines define. It sees the model's globals and the runtime."""
-        runtime, function = self.unit.context.runtime, self.unit.function
-        text = "\n".join([f"def _o_maker({', '.join(runtime)}):", *self.lines, f" return {word}"])
+        everything, function = self.unit.context.runtime, self.unit.function
+        body = "\n".join(self.lines)
+        named = {node.id for node in walk(self._pieces) if type(node) is ast.Name}
+        named.update(_OURS.findall(body))
+        runtime = {name: value for name, value in everything.items() if name in named}
+        text = f"def _o_maker({', '.join(runtime)}):\n{body}\n return {word}"
         try:
             tree = ast.parse(text)
             self._splice(tree.body[0].body[0].body)  # type: ignore[attr-defined]
@@ -57,13 +64,13 @@ class Template:
 
     def _splice(self, body: list[Any]) -> None:
         for at, node in enumerate(body):
-            match node:
-                case ast.Expr(ast.Constant(int(number))):
-                    body[at] = self._pieces[number]
-                case ast.If(ast.Constant(int(number))):
-                    node.test = self._pieces[number]
-            for block in blocks(node) if hasattr(node, "body") else ():
-                self._splice(block)
+            if type(node) is ast.Expr and type(node.value) is ast.Constant:
+                body[at] = self._pieces[node.value.value]
+            elif hasattr(node, "body"):
+                if type(node) is ast.If and type(node.test) is ast.Constant:
+                    node.test = self._pieces[node.test.value]
+                for block in blocks(node):
+                    self._splice(block)
 
 
 def listed(items: Iterable[str]) -> str:
