@@ -63,9 +63,10 @@ def program(seed):
     return "\n".join(lines) + "\n"
 
 
-def answer(game):
+def answer(game, fractions):
     try:
-        return {repr(outcome): p for outcome, p in odds.exact(game).map(_as_text).items()}
+        found = odds.exact(game, fractions=fractions, audit=False)
+        return {repr(outcome): p for outcome, p in found.map(_as_text).items()}
     except odds.ModelError:
         return {"error": 1}
 
@@ -78,7 +79,7 @@ def _as_text(outcome):
 def merges(monkeypatch):
     """Sends even the smallest loop through columns, a few rows at a time, and counts the rounds."""
     monkeypatch.setattr(bulk, "_FEW_GAMES", 1)
-    monkeypatch.setattr(bulk, "_WORTH_IT", 0)
+    monkeypatch.setattr(bulk, "_WORTH_IT", 1)
     monkeypatch.setattr(branches, "_ROWS_AT_ONCE", 16)
     monkeypatch.setattr(rounds, "_UNMERGED_ROWS", 16)
     seen, play = [], rounds.Rounds._round
@@ -92,11 +93,13 @@ def compare(seeds, tmp_path, monkeypatch, merges):
         path.write_text(program(seed))
         names = {"__name__": path.stem}
         exec(compile(path.read_text(), str(path), "exec"), names)
-        in_bulk = answer(names["game"])
+        floats, fractions = answer(names["game"], False), answer(names["game"], True)
         with monkeypatch.context() as patch:
             patch.setattr(bulk, "_FEW_GAMES", 10**9)
-            assert in_bulk == pytest.approx(answer(names["game"]), rel=1e-12), program(seed)
-    assert len(merges) > len(seeds)
+            expected = answer(names["game"], True)
+        assert fractions == expected, program(seed)
+        assert floats == pytest.approx(expected, rel=1e-12), program(seed)
+    assert len(merges) > 2 * len(seeds)
 
 
 def test_generated_loops(tmp_path, monkeypatch, merges):
@@ -117,6 +120,10 @@ def total(rng):
 
 def test_a_large_pool_keeps_its_rarest_totals():
     assert dict(odds.exact(total)) == pytest.approx(dict(odds.dice("30d12")), rel=1e-12, abs=0)
+
+
+def test_a_large_pool_in_fractions():
+    assert odds.exact(total, fractions=True) == odds.dice("30d12", fractions=True)
 
 
 def test_the_budget_holds():

@@ -40,7 +40,7 @@ def run_in_bulk(run: "Run", head: Point, batch: dict[Any, Weight]) -> dict[Any, 
         if cursor and branches < _WORTH_IT:
             parts = pools.zipped(cursor) or [cursor]
             branches += games * prod([len(pools.advance(at)) for at in parts])
-    if not branches or branches < _WORTH_IT:
+    if branches < _WORTH_IT:
         return batch
 
     shortcuts.count("bulk", run.program.file, head.node.line)
