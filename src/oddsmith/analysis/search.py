@@ -15,6 +15,7 @@ from itertools import groupby, pairwise
 from numbers import Real
 from typing import Any
 
+from oddsmith.analysis.haste import hurrying, was_given_up
 from oddsmith.analysis.sweep import apart, checked_grid, naming
 from oddsmith.dist import Dist, Estimate, Figure
 from oddsmith.dist.studies.search import Search
@@ -98,7 +99,9 @@ class _Line:
         stats: Sequence[str],
     ) -> None:
         self._answer, self._name, self._values, self._target = answer, name, values, target
-        self._results = {i: self._result(i, n) for n, i in enumerate(self._even(_FIRST_STEPS))}
+        self._results: dict[int, Dist | Estimate] = {}
+        for place in self._even(_FIRST_STEPS):
+            self._results[place] = self._result(place, len(self._results))
         self._statistic = one_statistic(stats, list(self._results.values()))
         target.check(self._statistic)
         self.seen: dict[int, Any] = {}
@@ -109,7 +112,10 @@ class _Line:
 
     def _result(self, place: int, done: int) -> Dist | Estimate:
         announce("settings", done)
-        with naming(setting := {self._name: self._values[place]}):
+        below = max((i for i in self._results if i <= place), default=-1)
+        above = min((i for i in self._results if i >= place), default=-1)
+        too_large = all(was_given_up(self._results.get(i)) for i in (below, above))
+        with naming(setting := {self._name: self._values[place]}), hurrying(too_large):
             return self._answer(setting)
 
     def _look(self, places: Iterable[int]) -> None:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from oddsmith.analysis.haste import is_hurried
 from oddsmith.dist import Dist, Estimate
 from oddsmith.errors import TooLargeError
 from oddsmith.sampler import simulate
 from oddsmith.solver import OnlySimulable, exact_within_budget
 
 _ADVICE = re.compile(r"(\. Use|,? or use) simulate\(\).*")
+_BRIEF = 1 / 16
 
 
 def solve(
@@ -32,8 +34,9 @@ def solve(
 ) -> Dist | Estimate:
     """A `Dist` if the model can be solved in a few seconds' work, else an `Estimate`.
 
-    The estimate's `reason` says what stood in the way. Work is counted, not timed, so a busy
-    machine gives the same kind of answer. The options are those of `exact` and `simulate`.
+    The estimate's `reason` says what stood in the way. Work is counted, so a busy machine gives
+    the same kind of answer unless the model's own code is slow. The options are those of `exact`
+    and `simulate`.
 
     >>> solve(lambda rng: rng.randint(1, 4) == 4)
     Dist({False: 0.75, True: 0.25})
@@ -50,6 +53,7 @@ def solve(
             timeout=timeout,
             shortcuts=shortcuts,
             audit=audit,
+            share=_BRIEF if is_hurried.get() else 1,
         )
     except (TooLargeError, OnlySimulable) as obstacle:
         # The source line and the advice to simulate are for a reader who has no answer.

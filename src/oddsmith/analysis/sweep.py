@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from contextlib import contextmanager
 from itertools import count, islice, product, repeat
-from typing import Any
+from numbers import Real
+from typing import Any, TypeAlias
 
+from oddsmith.analysis.haste import hurrying, was_given_up
 from oddsmith.dist import Dist, Estimate
 from oddsmith.dist.questions import as_key
 from oddsmith.dist.studies.sweep import Sweep
@@ -13,6 +15,7 @@ from oddsmith.errors import InputError, OddsmithError
 from oddsmith.progress import announce
 
 MAX_SETTINGS = 100_000
+Cell: TypeAlias = tuple[int, ...]
 
 
 def sweep(
@@ -45,15 +48,72 @@ def over_grid(
     total = math.prod(map(len, axes.values()))
     if total > MAX_SETTINGS:
         raise InputError(f"The grid has over {MAX_SETTINGS:,} settings. Take larger steps.")
-    results = {}
-    for done, values in enumerate(product(*axes.values())):
+    cells = _Cells(answer, axes)
+    for done, cell in enumerate(product(*(range(len(values)) for values in axes.values()))):
         announce("settings", done, total)
-        setting = dict(zip(axes, values, strict=True))
-        with naming(setting):
-            result = results[as_key(values)] = answer(setting)
-        if isinstance(result, Estimate) and result.partial:
+        if not cells.fill(cell):
             break
-    return Sweep(tuple(axes), results)
+    return Sweep(tuple(axes), {as_key(cells.values(at)): x for at, x in cells.results.items()})
+
+
+class _Cells:
+    """The results so far, by the place of each value in its axis.
+
+    Along an axis of numbers, the settings that are too large to solve lie together. So one beside
+    them gets only a brief attempt, unless it is in a corner or is also beside an exact answer.
+    """
+
+    def __init__(
+        self, answer: Callable[[dict[str, Any]], Dist | Estimate], axes: dict[str, list[Any]]
+    ) -> None:
+        self._answer, self._axes = answer, axes
+        self._beside = {
+            axis: _beside(values)
+            for axis, values in enumerate(axes.values())
+            if len(values) > 1 and all(isinstance(value, Real) for value in values)
+        }
+        self._hurried: set[Cell] = set()
+        self.results: dict[Cell, Dist | Estimate] = {}
+
+    def values(self, cell: Cell) -> tuple[Any, ...]:
+        return tuple(values[at] for values, at in zip(self._axes.values(), cell, strict=True))
+
+    def fill(self, first: Cell) -> bool:
+        """Answer a setting, and again any that it shows to deserve more. False if interrupted."""
+        waiting = [first]
+        for cell in waiting:
+            near = [self.results.get(other) for other in self._neighbours(cell)]
+            is_inside = any(len(beside[cell[axis]]) > 1 for axis, beside in self._beside.items())
+            hurried = (
+                is_inside
+                and any(map(was_given_up, near))
+                and not any(isinstance(x, Dist) for x in near)
+            )
+            setting = dict(zip(self._axes, self.values(cell), strict=True))
+            with naming(setting), hurrying(hurried):
+                result = self._answer(setting)
+            if isinstance(result, Estimate) and result.partial:
+                self.results.setdefault(cell, result)
+                return False
+            self.results[cell] = result
+            if isinstance(result, Dist):
+                again = [other for other in self._neighbours(cell) if other in self._hurried]
+                self._hurried.difference_update(again)
+                waiting += again
+            elif hurried:
+                self._hurried.add(cell)
+        return True
+
+    def _neighbours(self, cell: Cell) -> Iterator[Cell]:
+        for axis, beside in self._beside.items():
+            for at in beside[cell[axis]]:
+                yield (*cell[:axis], at, *cell[axis + 1 :])
+
+
+def _beside(values: list[Any]) -> dict[int, list[int]]:
+    """For the place of each number, those of the next smaller and the next larger."""
+    order = sorted(range(len(values)), key=values.__getitem__)
+    return {at: order[max(0, n - 1) : n] + order[n + 1 : n + 2] for n, at in enumerate(order)}
 
 
 @contextmanager

@@ -152,10 +152,12 @@ def progress_bar() -> Iterator[None]:
         yield
         return
     stream = sys.stderr  # a running model's own output is redirected, and ours must not be
-    due = time.monotonic() + 0.5
+    due, study = time.monotonic() + 0.5, ""
 
     def draw(unit: str, done: int, total: int | None) -> None:
-        nonlocal due
+        nonlocal due, study
+        if unit == "settings":  # which stays in view while each setting reports its own progress
+            study = f"setting {done + 1:,}" + (f" of {total:,}: " if total else ": ")
         if time.monotonic() < due:
             return
         due = time.monotonic() + 0.1
@@ -163,6 +165,7 @@ def progress_bar() -> Iterator[None]:
         if total:
             filled = min(20, 20 * done // total)
             line = f"[{'#' * filled:<20}] {done:,} of {total:,} {unit}"
+        line = line if unit == "settings" else study + line
         stream.write(_ERASE_LINE + line[: shutil.get_terminal_size().columns - 1])
         stream.flush()
 

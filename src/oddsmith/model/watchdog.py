@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeAlias
 
 Alarm: TypeAlias = Callable[[float], type[BaseException] | None]
@@ -11,10 +11,11 @@ Alarm: TypeAlias = Callable[[float], type[BaseException] | None]
 
 
 @contextmanager
-def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iterator[None]:
+def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iterator[bool]:
     """Ask `alarm` every so many seconds, and raise its answer in this thread.
 
-    There is progress while `progress()` changes or is None.
+    There is progress while `progress()` changes or is None. Gives whether it is watching, which
+    it cannot where no thread may start, as in a browser.
     """
     finished, turn, watched = threading.Event(), threading.Lock(), threading.get_ident()
 
@@ -30,9 +31,11 @@ def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iter
                         _raise_in(watched, stop)
                 finished.wait(1)  # and again, should a bare `except:` have caught it
 
-    threading.Thread(target=watch, name="oddsmith watchdog", daemon=True).start()
+    thread = threading.Thread(target=watch, name="oddsmith watchdog", daemon=True)
+    with suppress(RuntimeError):
+        thread.start()
     try:
-        yield
+        yield thread.is_alive()
     finally:
         with turn:
             finished.set()

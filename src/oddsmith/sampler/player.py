@@ -20,7 +20,7 @@ from oddsmith.model.shared.scratch import can_change
 from oddsmith.model.signals import Rejected
 from oddsmith.sampler.counting import Count
 from oddsmith.sampler.interrupts import uninterrupted
-from oddsmith.sampler.stopwatch import stopwatch
+from oddsmith.sampler.stopwatch import stopwatch, thread_time
 from oddsmith.sampler.watchdog import stopping_stuck_games
 
 _READY = frozenset({int, bool, str, type(None)})
@@ -105,7 +105,7 @@ class Player:
 
     def _look_for_carried_state(self) -> None:
         """After every slice, unless the model has so much data that this would slow it down."""
-        began = time.thread_time()
+        began = thread_time()
         if self._watch and self.shares_state and began >= self._check_due:
             elapsed = stopwatch()
             self._watch.snapshot.check()

@@ -18,6 +18,6 @@ class _Stuck(Refusal):
         )
 
 
-def stopping_stuck_games(position: Callable[[], object]) -> AbstractContextManager[None]:
+def stopping_stuck_games(position: Callable[[], object]) -> AbstractContextManager[bool]:
     """Raise a `Refusal` in this thread if `position()` stays the same, and not None, too long."""
     return watchdog(position, lambda idle: _Stuck if idle > PATIENCE else None, PATIENCE / 20)

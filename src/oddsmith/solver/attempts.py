@@ -117,7 +117,7 @@ class Attempts:
 
     def _retreat(self, last: Shortcuts, problem: str, *, crashed: bool) -> Shortcuts:
         """The switches for the next attempt."""
-        self.budget.states = self.budget.work = 0
+        self.budget.start_again()
         fewer = Shortcuts()
         fewer.off = dict(last.off)
         stand_ins = [name for name in _STAND_INS if crashed and last.was_taken(name)]

@@ -15,6 +15,7 @@ from oddsmith.solver.explore.games import Odds, solving
 from oddsmith.solver.paths.budget import MOST_STATES, Budget
 from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 
+SPARE_SECONDS = 2.75
 _STEP_TOLERANCE = 1e-17
 _AUDITED_ROWS = frozenset(10**power for power in range(9))
 
@@ -62,10 +63,15 @@ def exact_within_budget(
     timeout: float | None = None,
     shortcuts: bool = True,
     audit: bool = True,
+    share: float = 1,
 ) -> Dist:
-    """`exact`, giving up after a few seconds' counted work unless `max_states` says otherwise."""
+    """`exact`, giving up after a `share` of a few seconds' work unless `max_states` is given."""
     _check(tolerance, max_states, timeout)
-    budget = Budget(max_states, timeout, None if max_states else QUICK_WORK)
+    if max_states:
+        budget = Budget(max_states, timeout)
+    else:
+        seconds = timeout or share * SPARE_SECONDS
+        budget = Budget(None, timeout, int(share * QUICK_WORK), seconds)
     return _solved(read_model(model, params), fractions, tolerance, budget, shortcuts, audit)
 
 

@@ -96,7 +96,7 @@ class PlainPlay:
             except Exception as error:
                 self.error = error
             self.games += 1
-            if not self.games % 16 and time.process_time() > self._deadline:
+            if time.process_time() > self._deadline:
                 rng.left = 0
         return self.games >= games and self.error is None
 

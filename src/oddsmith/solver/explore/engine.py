@@ -27,6 +27,7 @@ from oddsmith.solver.shortcuts import repeats
 from oddsmith.solver.shortcuts.face_down.rolls import rolled
 from oddsmith.solver.states.freezing import Memo
 from oddsmith.solver.states.packing import Packer
+from oddsmith.solver.states.sizes import copying
 from oddsmith.solver.states.thawing import Frozen, Key, thaw, thaw_all
 
 Restore: TypeAlias = Callable[[Any], tuple[Any, list[Any]]]
@@ -87,10 +88,17 @@ class Engine:
         freezer.aliased.clear()
         frozen = [value if type(value) is int else freezer.freeze(value, memo) for value in live]
         if memo and (freezer.aliased or tuple in [type(frozen[at]) for at in site.touched]):
-            self.budget.work += table.size * (8 + 8 * len(memo))
+            self._charge_copies(site, frozen, table.size, 8 + 8 * len(memo))
             return table.branches, table.lost, lambda v: (v, thaw_all(frozen, [])), frozen
         self.budget.work += table.size
         return table.branches, table.lost, None, frozen
+
+    def _charge_copies(self, site: Site, forms: Sequence[Frozen], copies: int, each: int) -> None:
+        """Charge before the copies are made. Their size is measured now and then."""
+        if site.copies < 4 or not site.copies % 32:
+            site.copy_work = copying(forms)
+        site.copies += 1
+        self.budget.charge(copies * (each + site.copy_work))
 
     def _look_up(self, site: Site, function: Any, args: Any, live: Any) -> CallResult | Answer:
         """A plain table, or else the whole answer."""
@@ -145,7 +153,7 @@ class Engine:
         table = self._table(site, function, request, keywords, kept)
         if table.plain and made is None:
             return table
-        self.budget.work += table.size * (16 + 8 * len(memo))
+        self._charge_copies(site, (*request, *frozen), table.size, 16 + 8 * len(memo))
         unpack = self.packer.unpack
 
         def restore(key: Any) -> tuple[Any, list[Any]]:
@@ -208,8 +216,10 @@ class Engine:
             return Opened(function, *by_keyword(args, keywords), held or 0)
 
         before = self.freezer.freeze(opened().kept, {}) if kept else 0
+        direct = self.budget.work - self.budget.reused
         results, losses = self.calls.solve(site, opened)
-        self.budget.spend(0, 60)
+        self.budget.charge(60)
+        self.budget.reused = self.budget.work - direct
         losses = {reason: chance for reason, chance in losses.items() if chance}
         if self.shared_values.carries or any(
             key[0] != before or type(key[1]) is tuple for key in results

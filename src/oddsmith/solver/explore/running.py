@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from oddsmith.solver.explore.growth import Growth
 from oddsmith.solver.explore.program import Program
 from oddsmith.solver.lowering.segments.call_sites import MISSING, NEVER_ENDS, Endings
 from oddsmith.solver.lowering.segments.cuts import LOSSES, RESULTS, Point, Region
@@ -14,12 +15,14 @@ from oddsmith.solver.paths.signals import Overrun, flying
 from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.shortcuts.bulk import run_in_bulk
 from oddsmith.solver.shortcuts.tallies import NotATally, Tally
+from oddsmith.solver.states.sizes import copying, making
 from oddsmith.solver.states.thawing import Key
 
 _BATCH = 64
 # A `for` loop is followed to its end, however unlikely, unless it has cost this many states.
 _LONG_LOOP = 50_000
-_SAMPLE = 50_000
+_SAMPLE, _SAMPLE_WORK = 20_000, 50_000
+_FAIR_SAMPLE = 256
 _CUT = LOSSES, MISSING
 
 
@@ -30,12 +33,13 @@ class Run:
         self.program, self.chooser, self.inspect = program, chooser, inspect
         self.games: list[dict[Any, Weight]] = [{} for _ in range(len(program.points) + 2)]
         self._in_hand: list[Any] = []
+        self._growths: dict[int, Growth] = {}
 
     def finish(self, key: Key) -> Endings:
         """The results of the call that starts with `key`."""
-        games, points = self.games, self.program.points
+        games, points, budget = self.games, self.program.points, self.chooser.budget
         games[self.program.entry.index][key] = self.chooser.numbers.one
-        begun = self.chooser.budget.states
+        begun = budget.states
         try:
             while True:
                 for point in points:
@@ -48,6 +52,9 @@ class Run:
                     self._chain(point, point.region, batch)
                 elif point.node.kind != "head" or not self._is_spent(batch, begun):
                     self._in_hand = [(point.index, batch)]
+                    if len(batch) > 1 and point.node.kind == "head":
+                        growth = self._growths.setdefault(point.index, Growth(point, budget))
+                        growth.turn(batch)
                     self.sweep(point, run_in_bulk(self, point, batch))
                 self.inspect()
         except Overrun as overrun:
@@ -68,17 +75,23 @@ class Run:
         """Take games from a cut to the next cuts."""
         segment, budget, games = self.program.segment(point), self.chooser.budget, self.games
         self._note(point, len(batch))
-        items = iter(batch.items())
+        items, done, before = iter(batch.items()), 0, budget.work - budget.reused
         while some := list(islice(items, _BATCH)):
+            first, last = some[0][0], some[-1][0]
             if point.replayed:
+                extra = copying(last)
                 for key, weight in some:
-                    for (index, after), chance in self._paths(segment, key):
+                    for (index, after), chance in self._paths(segment, key, extra):
                         self._add(index, after, weight * chance)
             else:
                 segment(some, games)
             if flying:
                 raise flying[0]
-            budget.spend(len(some), 0, sum(map(len, games)))
+            large = 0 if first is last else len(some) * making(last, first)
+            budget.spend(len(some), large, sum(map(len, games)))
+            done += len(some)
+            if _FAIR_SAMPLE <= done < len(batch):
+                budget.foresee((budget.work - budget.reused - before) * (len(batch) / done - 1))
 
     def _chain(self, head: Point, region: Region, batch: dict[Key, Weight]) -> None:
         points = self.program.by_index
@@ -124,14 +137,15 @@ class Run:
     def _expander(self, point: Point) -> Expand:
         def replayed(key: Key, row: Row, numbers: list[Numbering]) -> None:
             segment = self.program.segment(point)
-            for (index, after), chance in self._paths(segment, key):
+            for (index, after), chance in self._paths(segment, key, copying(key)):
                 state = numbers[index][after]
                 row[state] = row.get(state, 0) + chance
 
         return replayed if point.replayed else self.program.segment(point)
 
-    def _paths(self, segment: Any, key: Key) -> Iterator[tuple[tuple[int, Any], Weight]]:
-        return self.chooser.paths(partial(segment, key), _CUT, self.program.unit.hidden_draw_lines)
+    def _paths(self, segment: Any, key: Key, extra: int) -> Iterator[tuple[Any, Weight]]:
+        lines = self.program.unit.hidden_draw_lines
+        return self.chooser.paths(partial(segment, key), _CUT, lines, extra)
 
     def _note(self, point: Point, states: int) -> None:
         self.chooser.assumptions.shortcuts.states[self.program.file, point.node.line] += states
@@ -146,7 +160,8 @@ class Run:
         for index, keys in (*self._in_hand, *enumerate(self.games)):
             if index > LOSSES and keys:
                 point = self.program.by_index[index]
-                sample = list(islice(keys, _SAMPLE))
+                most = _SAMPLE_WORK // (1 + copying(next(iter(keys))))
+                sample = list(islice(keys, max(2, min(most, _SAMPLE))))
                 counts = [
                     len({key[slot] for key in sample}) for slot in range(len(point.variables))
                 ]

@@ -1,11 +1,16 @@
-"""Limits on states, work, time and memory, and a watchdog for code that never comes back."""
+"""Limits on states, work, time and memory, and a watchdog for code that never comes back.
+
+Work is counted, so that a busy machine comes to the same decision as an idle one. What cannot be
+counted, such as the model's own arithmetic, is caught by a limit on CPU time.
+"""
 
 import gc
+import importlib
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-import psutil
+from typing import NoReturn
 
 from oddsmith.model.watchdog import watchdog
 from oddsmith.progress import announce
@@ -15,8 +20,12 @@ MOST_STATES = 3_000_000
 MOST_PATHS = 1_000_000
 MOST_BYTES = 1_700_000_000
 STALL_SECONDS = 8.0
-_EVERY = 0.1  # seconds between two looks by the watchdog
-_ANNOUNCE_EVERY = 20_000
+TOO_LONG = "an exact answer would take too long"
+_EVERY = 0.1  # seconds between two looks by the watchdog, and between two reports of progress
+_STATE = 8  # units of work to visit a state in Python
+_SECONDS_A_UNIT = 0.4e-6
+# Once a share of the work is spent, a forecast is heeded if it comes to so many times the whole.
+_MARGINS = {1 / 32: 8, 1 / 8: 1.5}
 
 
 class Interrupted(Overrun):
@@ -24,43 +33,74 @@ class Interrupted(Overrun):
 
 
 class Budget:
-    """What one question may use. A unit of `work` is about one branch on plain numbers."""
+    """What one question may use.
+
+    A unit of `work` is about one branch on plain numbers in Python, or 0.4 microseconds.
+    `spare_seconds` is the CPU time that an attempt may take beyond what its work accounts for.
+    """
 
     def __init__(
         self,
         max_states: int | None = None,
         timeout: float | None = None,
         max_work: int | None = None,
+        spare_seconds: float = math.inf,
     ) -> None:
         self.max_states = MOST_STATES if max_states is None else max_states
-        self.max_work = max_work or float("inf")
-        self.timeout = timeout
-        self.states = 0
-        self.work = 0
+        self.max_work = max_work or math.inf
+        self.timeout, self.spare_seconds = timeout, spare_seconds
+        self.states = self.paths = self.work = 0
+        self.reused = 0
+        """The part of the work that went into calls, which are solved once and then looked up."""
         self.alarm = ""
         self.in_model = False  # the engine's own algebra may be long, but always ends
-        self._deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
-        self._announced = 0
+        self._deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+        self._next_look = 0.0
+        self._began: tuple[float, float] | None = None
+
+    def charge(self, work: int) -> None:
+        """Count work of any kind, and raise if that is too much or it is too late."""
+        self.work += work
+        if self.work > self.max_work:
+            self._stop(TOO_LONG)
+        if (now := time.monotonic()) > self._next_look:
+            self._next_look = min(now + _EVERY, self._deadline)
+            if late := self._late():
+                self._stop(late)
+            announce(*max(("states", self.states), ("paths", self.paths), key=lambda n: n[1]))
+
+    def count(self, states: int, waiting: int = 0) -> None:
+        """Count states at no charge, and raise if they and those `waiting` are too many."""
+        self.states += states
+        if self.states + waiting > self.max_states:
+            self._stop(f"the game has over {self.max_states:,} states")
 
     def spend(self, states: int, work: int = 0, waiting: int = 0) -> None:
-        """Count states that were visited, and raise if they and those `waiting` are too many."""
-        self.states += states
-        self.work += work + 8 * states
-        if self.states + waiting > self.max_states:
-            raise Overrun(f"the game has over {self.max_states:,} states")
-        if self.work > self.max_work:
-            raise Overrun("an exact answer would take too long")
-        if time.monotonic() > self._deadline:
-            raise Overrun(self._late())
-        if self.states - self._announced >= _ANNOUNCE_EVERY:
-            self._announced = self.states
-            announce("states", self.states)
+        """Count states that were visited in Python, and charge for them and for other `work`."""
+        self.count(states, waiting)
+        self.charge(work + _STATE * states)
 
     def afford(self, branches: int) -> None:
         """Raise unless one step may have that many branches."""
         if branches > MOST_PATHS:
             raise Overrun(f"one step has over {MOST_PATHS:,} paths")
-        self.spend(0, 4 * branches)
+        self.charge(4 * branches)
+
+    @property
+    def forecasts(self) -> bool:
+        """Whether enough is spent for a forecast to be worth its risk."""
+        return self.work > min(_MARGINS) * self.max_work
+
+    def foresee(self, work: float) -> None:
+        """Raise if the work that is likely to come is far more than is allowed."""
+        spent, whole = self.work / self.max_work, (self.work + work) / self.max_work
+        if any(spent > share and whole > margin for share, margin in _MARGINS.items()):
+            self._stop(TOO_LONG)
+
+    def start_again(self) -> None:
+        """Allow as much again, for another attempt."""
+        self.states = self.paths = self.work = self.reused = 0
+        self._began = None
 
     @contextmanager
     def calculating(self) -> Iterator[None]:
@@ -79,18 +119,33 @@ class Budget:
         thresholds = gc.get_threshold()
         gc.set_threshold(200_000, 50, 100)
         try:
-            with watchdog(lambda: self.work if self.in_model else None, self._alarm, _EVERY):
+            with watchdog(lambda: self.work if self.in_model else None, self._alarm, _EVERY) as on:
+                if on:
+                    importlib.import_module("psutil")  # before the model runs, and not beside it
                 yield
         finally:
             gc.set_threshold(*thresholds)
 
+    def _stop(self, reason: str) -> NoReturn:
+        self._next_look = time.monotonic() + 1  # to find which variable grew, undisturbed
+        raise Overrun(reason)
+
     def _late(self) -> str:
-        return f"the timeout of {self.timeout:g} seconds has passed"
+        """Why it is too late to go on, if it is."""
+        now = time.monotonic()
+        if now > self._deadline:
+            return f"the timeout of {self.timeout:g} seconds has passed"
+        if not self.work:  # what comes before the first draw would slow a simulation even more
+            return ""
+        cpu = time.process_time()
+        self._began = began = self._began or (cpu, now)
+        seconds = min(cpu - began[0], now - began[1])  # the CPU time is that of all threads
+        return TOO_LONG if seconds > self.spare_seconds + self.work * _SECONDS_A_UNIT else ""
 
     def _alarm(self, idle: float) -> type[Overrun] | None:
         self._memory_before = self._memory_before or _memory()
-        if time.monotonic() > self._deadline + _EVERY:
-            self.alarm = self._late()
+        if (late := self._late()) and time.monotonic() > self._next_look + _EVERY:
+            self.alarm = late
         elif _memory() - self._memory_before > MOST_BYTES:
             self.alarm = "the game's states need about 2 GB or more"
         elif self.timeout is None and idle > STALL_SECONDS:
@@ -102,4 +157,6 @@ class Budget:
 
 def _memory() -> int:
     """The bytes that the process holds."""
+    import psutil
+
     return int(psutil.Process().memory_info().rss)

@@ -55,6 +55,7 @@ class Chooser:
                 self._at = at
                 raise Cut
             listed = [option for option in options(*args) if option[1]]
+            self.budget.work += len(listed) // 8
             script.append(Step(listed, 0, before * listed[0][1]))
         step = script[at]
         value = step.options[step.taken][0]
@@ -63,11 +64,11 @@ class Chooser:
         return value
 
     def paths(
-        self, run: Callable[[], T], cut: T, lines: set[int] | None = None
+        self, run: Callable[[], T], cut: T, lines: set[int] | None = None, extra: int = 0
     ) -> Iterator[tuple[T, Weight]]:
         """What `run` returns on each path, with its probability; `cut` for one that was cut.
 
-        If `run` is a segment, only its `lines` may draw.
+        If `run` is a segment, only its `lines` may draw. Each path is charged `extra` work.
         """
         script: list[Step] = []
         one, count = self.numbers.one, 0
@@ -89,7 +90,8 @@ class Chooser:
                     "remembers earlier ones. Remove any cache around code that draws."
                 )
             count += 1
-            self.budget.work += 12 + 3 * len(script)
+            self.budget.paths += 1
+            self.budget.charge(12 + 3 * len(script) + extra)
             if not count % 256:
                 self._check(script, count)
             yield result, script[-1].weight if script else one
@@ -103,7 +105,6 @@ class Chooser:
             step.weight = before * step.options[step.taken][1]
 
     def _check(self, script: list[Step], count: int) -> None:
-        self.budget.spend(0)
         done, share = 0.0, 1.0
         for step in script:
             share /= len(step.options)

@@ -50,6 +50,8 @@ class Site:
         self.keywords, self.reads, self.array_reads = step.keywords, step.reads, step.array_reads
         self.line = draw.lineno if draw else 0
         self.file = ""
+        self.copies = self.copy_work = 0
+        """How often the variables were copied here, and the extra work of a recent copy."""
         self.failed, self.touched, self.guarded = failed, touched, guarded
         self.known: dict[tuple[type, ...], dict[Any, CallResult]] = {}
         """Plain tables by the types of the arguments, and then by callee and arguments."""

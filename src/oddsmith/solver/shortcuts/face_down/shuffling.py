@@ -20,6 +20,7 @@ from oddsmith.solver.states.thawing import Frozen
 
 def shuffled(chooser: Chooser, freezer: Freezer, cards: Sequence[Any], size: int) -> LazyDeck:
     """The top `size` cards of a shuffle, all face down. Equal cards are one kind."""
+    chooser.budget.charge(2 * len(cards))
     cards = [class_of(card) or card for card in cards]
     forms = [form if type(form) is not tuple else id(card) for card, form in _forms(freezer, cards)]
     kinds = dict(zip(zip(map(type, cards), forms, strict=True), cards, strict=True))
