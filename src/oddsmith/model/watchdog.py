@@ -1,7 +1,9 @@
 """Stops a game that runs on and on, from a second thread, for both engines."""
 
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeAlias
@@ -18,6 +20,7 @@ def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iter
     it cannot where no thread may start, as in a browser.
     """
     finished, turn, watched = threading.Event(), threading.Lock(), threading.get_ident()
+    imports = _imports(watched)
 
     def watch() -> None:
         last, since = None, 0.0
@@ -25,7 +28,8 @@ def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iter
             now = progress()
             if now is None or now != last:
                 last, since = now, time.process_time()
-            if stop := alarm(time.process_time() - since):
+            stop = alarm(time.process_time() - since)
+            if stop and _imports(watched) <= imports:  # half of an import would outlast the game
                 with turn:
                     if not finished.is_set():
                         _raise_in(watched, stop)
@@ -39,6 +43,12 @@ def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iter
     finally:
         with turn:
             finished.set()
+
+
+def _imports(thread: int) -> int:
+    """How many modules the thread is in the middle of importing."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._current_frames().get(thread)))
+    return sum(frame.f_code.co_name == "_find_and_load" for frame in frames)
 
 
 def _raise_in(thread: int, kind: type[BaseException]) -> None:

@@ -15,7 +15,7 @@ from oddsmith.solver.explore.games import Odds, solving
 from oddsmith.solver.paths.budget import MOST_STATES, Budget
 from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 
-SPARE_SECONDS = 2.75
+SPARE_SECONDS = 2.0
 _STEP_TOLERANCE = 1e-17
 _AUDITED_ROWS = frozenset(10**power for power in range(9))
 

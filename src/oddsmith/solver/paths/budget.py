@@ -23,7 +23,7 @@ STALL_SECONDS = 8.0
 TOO_LONG = "an exact answer would take too long"
 _EVERY = 0.1  # seconds between two looks by the watchdog, and between two reports of progress
 _STATE = 8  # units of work to visit a state in Python
-_SECONDS_A_UNIT = 0.4e-6
+_SECONDS_A_UNIT = 0.8e-6  # on a slow machine, so that the count decides wherever it is fair
 # Once a share of the work is spent, a forecast is heeded if it comes to so many times the whole.
 _MARGINS = {1 / 32: 8, 1 / 8: 1.5}
 

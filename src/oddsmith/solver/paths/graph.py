@@ -19,6 +19,7 @@ Expand: TypeAlias = Callable[[Any, Row, list["Numbering"]], None]
 """Fills in the row of the state with a key, numbering its successors by their places."""
 
 _FIRST_LOOK = 64
+_FAIR_SAMPLE = 1000
 # A chain that could be cut is still explored this far, in case it is finite after all.
 _GRACE = {False: 1500, True: 20_000}
 _WALKS, _LONGEST_WALK = 6, 3000
@@ -64,16 +65,22 @@ class Graph:
 
     def solve(self, start: Row, *, patient: bool = True) -> Fate:
         """Follow `start` until all of it, or all but the tolerance, has left the loop."""
-        tolerance = self.chooser.assumptions.tolerance
+        tolerance, budget = self.chooser.assumptions.tolerance, self.chooser.budget
         shelved: list[int] = []
         limit, frontier = _FIRST_LOOK, 0
         while True:
-            self._explore(limit)
+            known, work = len(self.states), budget.work - budget.reused
+            explored = self._explore(limit)
             if not (self.waiting or shelved):
                 return settle(self.chooser, self.rows, start)
             limit = 2 * len(self.states)
             shrinking, frontier = len(self.waiting) < frontier, len(self.waiting)
             if self.waiting and self._often_escapes(start):
+                if explored > _FAIR_SAMPLE:
+                    # Those that wait lead to new states as the last did, and so do theirs.
+                    rate = min(2, (len(self.states) - known) / explored)
+                    each = (budget.work - budget.reused - work) / explored
+                    budget.foresee(each * frontier * (1 + rate + rate**2))
                 continue
             fate = settle(self.chooser, self.rows[:], start)
             open_ends = {i: float(fate.ends.get(i, 0)) for i in (*self.waiting, *shelved)}
@@ -95,9 +102,11 @@ class Graph:
         """Whether a state is part of the loop, and not a way out of it."""
         return self.expanders[self.states[state][0]] is not None
 
-    def _explore(self, limit: int) -> None:
+    def _explore(self, limit: int) -> int:
+        """Fill in rows until over `limit` states are known, and say how many."""
         states, rows, waiting, numbers = self.states, self.rows, self.waiting, self.numbers
         expanders: Any = self.expanders
+        explored = 0
         while waiting and len(states) <= limit:
             count = min(len(waiting), 64)
             for _ in range(count):
@@ -106,6 +115,8 @@ class Graph:
                 rows[number] = {}
                 expanders[place](key, rows[number], numbers)
             self.chooser.budget.spend(count, 4 * count, len(waiting))
+            explored += count
+        return explored
 
     def _often_escapes(self, start: Row) -> bool:
         """Whether a few trial games reach unexplored states, so that solving now would be waste."""
