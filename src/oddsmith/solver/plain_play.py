@@ -3,10 +3,10 @@
 import copy
 import math
 import sys
-import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from time import monotonic, process_time
 from types import FrameType
 from typing import Any
 
@@ -42,11 +42,11 @@ class PlainPlay:
         self._play, self._rng, self._budget = play, rng, budget
         self._endless = endless
         self._charged: float = 0  # the cost so far, in draws, of all but the draws themselves
-        self._deadline = time.process_time() + _SECONDS
+        self._begun = monotonic(), process_time()
 
     def reach(self, games: int) -> bool:
         """Play until that many games have counted, and say whether they have."""
-        rng, outcomes = self._rng, self.outcomes
+        rng, outcomes, (wall, cpu) = self._rng, self.outcomes, self._begun
         play = self._within_lines if self._endless else self._play
         while self.games < games and rng.left > self._charged and self.error is None:
             self._charged += _GAME
@@ -69,7 +69,8 @@ class PlainPlay:
             except Exception as error:
                 self.error = error
             self.games += 1
-            if not self.games % 16 and time.process_time() > self._deadline:
+            # The wall's clock is much the quicker to read, and is the first to get there.
+            if monotonic() - wall > _SECONDS and process_time() - cpu > _SECONDS:
                 self._charged = math.inf
         return self.games >= games and self.error is None
 
