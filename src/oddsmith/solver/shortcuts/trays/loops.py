@@ -112,7 +112,7 @@ def _is_steady(unit: Unit, slot: Slot, loop: Any) -> bool:
     """Whether a slot is the same one all through a loop, and only this function can rebind it."""
     own = slot.variable in unit.unshared - unit.inner
     if slot == Slot(slot.variable):
-        return own and slot.variable not in scopes.writes(*[loop.target] * (type(loop) is ast.For))
+        return own and not (type(loop) is ast.For and slot.variable in scopes.writes(loop.target))
     return own and slot.variable not in scopes.writes(loop)
 
 
