@@ -27,7 +27,7 @@ from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.shortcuts import repeats
 from oddsmith.solver.shortcuts.face_down.rolls import rolled
 from oddsmith.solver.shortcuts.trays.filling import unrolled
-from oddsmith.solver.shortcuts.trays.plans import each
+from oddsmith.solver.shortcuts.trays.plans import attribute, each
 from oddsmith.solver.states.freezing import Memo
 from oddsmith.solver.states.packing import Packer
 from oddsmith.solver.states.sizes import copying
@@ -280,6 +280,8 @@ def _unwrapped(
     if function is runtime.spread:
         function, (given, named) = args
         return _unwrapped(function, (*given, *named.values()), tuple(named))
+    if function is attribute and (getter := _getter(*args)):
+        return getter, [args[0]], ()
     if type(function) is MethodType and is_users(function.__func__):
         return function.__func__, [function.__self__, *args], keywords
     if type(function) is partial:
@@ -289,6 +291,14 @@ def _unwrapped(
     if is_users(type(function)) and is_users(call := getattr(type(function), "__call__", None)):  # noqa: B004
         return call, [function, *args], keywords
     return function, list(args), keywords
+
+
+def _getter(owner: Any, word: str) -> Any:
+    """The function of a property, if reading the attribute does no more than call it."""
+    kind = type(owner)
+    plain = kind.__getattribute__ is object.__getattribute__ and not hasattr(kind, "__getattr__")
+    member = next((vars(base)[word] for base in kind.__mro__ if word in vars(base)), None)
+    return member.fget if plain and type(member) is property else None
 
 
 def _blank_instance(kind: Any) -> Any:

@@ -6,6 +6,8 @@ it then changes nothing else and cannot fail, it is run as it was written.
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from oddsmith.solver.facts.survey import Survey
@@ -20,8 +22,12 @@ from oddsmith.solver.shortcuts.trays.mapping import (
     simplify,
 )
 from oddsmith.solver.shortcuts.trays.plans import Plan, Slot
-from oddsmith.solver.shortcuts.trays.tables import Cell, Tables
-from oddsmith.solver.shortcuts.trays.tray import Contents, Tray, contents_of
+from oddsmith.solver.shortcuts.trays.tables import Cell, Table, Tables
+from oddsmith.solver.shortcuts.trays.tray import Kept, Tray, contents_of
+from oddsmith.solver.shortcuts.trays.contents import Contents
+from oddsmith.solver.shortcuts.trays.stepping import Machine, State, Step, Stepping
+from oddsmith.solver.states.sizes import copying
+from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.states.freezing import Freezer, Memo, number
 from oddsmith.solver.states.thawing import Frozen, Key, Objects, thaw, thaw_all
 
@@ -52,15 +58,19 @@ class _Call:
     """The values of one call of `each`."""
 
     def __init__(self, plan: Plan, source: Any, values: list[Any]) -> None:
-        self.source, self.variables = source, dict(zip(plan.variables, values, strict=True))
+        self.plan, self.source = plan, source
+        self.variables = dict(zip(plan.variables, values, strict=True))
         self.items = self.get(plan.listed) if plan.listed else source
         self.totals = [self.get(slot) for slot, _ in plan.totals]
+        self.are_lists = tuple(type(total) in (list, Tray) for total in self.totals)
 
     def get(self, slot: Slot) -> Any:
         return (slot.holder(self.variables) or {}).get(slot.key)
 
     def put(self, slot: Slot, value: Any) -> None:
-        (slot.holder(self.variables) or {})[slot.key] = value
+        if (holder := slot.holder(self.variables)) is None:
+            raise Unsuited
+        holder[slot.key] = value
 
 
 class Itemwise:
@@ -69,7 +79,7 @@ class Itemwise:
     def __init__(self, engine: "Engine", tables: Tables, survey: Survey) -> None:
         self.engine, self.tables, self.freezer = engine, tables, engine.freezer
         self._survey = survey
-        self._rules: dict[Hashable, Rule] = {}
+        self._rules: dict[Hashable, Any] = {}
 
     def answer(self, site: Site, args: tuple[Any, ...], live: Any) -> "CallResult | Answer":
         """The branches of `each(*args)`."""
@@ -79,92 +89,133 @@ class Itemwise:
         try:
             if not plan.locals.isdisjoint(site.live):
                 raise Unsuited
-            if type(call.items) is Tray or plan.fills:
-                return self._applied(site, plan, self._rule(site, plan, call), args[1:], live)
+            if self._repays(call, live):
+                return self._applied(site, call, self._rule(site, call), args[1:], live)
         except Unsuited:
             site.failed.withdraw("trays", plan.line)
         return self.engine.general(site, plan.whole, [source, *values], (), live)
 
-    def _contents(self, plan: Plan, call: _Call) -> Contents:
+    def _repays(self, call: _Call, live: Any) -> bool:
+        """Whether to take the items all at once, rather than to run the code as it was written."""
+        if type(call.items) is not Tray:
+            return call.plan.fills or _is_kept_sum(call)
+        if not (call.plan.carried or call.plan.breaks):
+            return True
+        tables = dict(call.items._undrawn.parts)
+        if any(type(x) is Table and x in tables for x in live[0] or ()):
+            return False  # a caller has other columns of them
+        needed = any(t in tables for tray in self._trays(live) for t, _ in tray._undrawn.parts)
+        return needed or any(call.are_lists) or any(table.answers for table in tables)
+
+    def _contents(self, call: _Call) -> Contents:
         items = call.items
-        if type(items) in (list, tuple, str, range) and not plan.listed:
+        if type(items) in (list, tuple, str, range) and not call.plan.listed:
             self.engine.budget.afford(len(items))
-            items = [None] * len(items) if plan.blind else list(items)
+            items = [None] * len(items) if call.plan.blind else list(items)
         if (held := contents_of(self.tables, items)) is None:
             raise Unsuited
         return held
 
-    def _rule(self, site: Site, plan: Plan, call: _Call) -> Rule | None:
+    def _rule(self, site: Site, call: _Call) -> Rule | Machine | None:
         """What the code makes of each item."""
+        plan, survey = call.plan, self._survey
         if self.engine.shared_values.carries:
             raise Unsuited
         if plan.row is None:
             return None
-        are_lists = tuple(type(total) in (list, Tray) for total in call.totals)
-        own_sums = {"__radd__", "__rsub__"} & {*self._survey.defined, *self._survey.stored}
-        for total, is_list, (_, may_be) in zip(call.totals, are_lists, plan.totals, strict=True):
-            if own_sums or not (may_be if is_list else type(total) is int):
+        own_sums = {"__radd__", "__rsub__"} & {*survey.defined, *survey.stored}
+        for total, is_list, (_, may) in zip(call.totals, call.are_lists, plan.totals, strict=True):
+            if own_sums or not (may if is_list else type(total) is int):
                 raise Unsuited
-        steady = self._sealed(plan, call)
-        rule = self._rules.setdefault((plan.row, are_lists, steady), Rule(2 + len(are_lists)))
-        for form in self._contents(plan, call).kinds():
-            if form not in rule.yields:
-                rule.yields[form] = self._yield(site, plan, steady, thaw(form, []), are_lists)
-        return rule
+        steady, held = self._sealed(call), self._contents(call)
+        key, solve = (plan.row, call.are_lists, steady), partial(self._steps, site, call, steady)
+        if not (plan.carried or plan.breaks):
+            rule: Rule = self._rules.setdefault(key, Rule(2 + len(call.totals)))
+            for form in held.kinds():
+                if form not in rule.yields:
+                    rule.yields[form] = _as_yield(solve(State(()), form), call.are_lists)
+            return rule
+        lists = sum(call.are_lists)
+        machine = self._rules.setdefault(key, Machine(1 + lists, len(call.totals) - lists))
+        machine.explore(held, self._state(call), solve)
+        return machine  # type: ignore[no-any-return]
 
-    def _sealed(self, plan: Plan, call: _Call) -> Key:
-        """The variables, with no way left to the list and the totals."""
-        slots = [slot for slot in (plan.listed, *(slot for slot, _ in plan.totals)) if slot]
+    def _state(self, call: _Call) -> State:
+        return State(self._cell(list(map(call.get, call.plan.carried))))
+
+    def _trays(self, values: Any) -> list[Tray]:
+        memo: Memo = {}
+        self.freezer.items(values, memo)
+        return [found for _, found in memo.values() if type(found) is Tray]
+
+    def _sealed(self, call: _Call) -> Key:
+        """The variables, with no way left to what the code is given apart."""
+        slots = [slot for slot in (call.plan.listed, *call.plan.slots) if slot]
         if self._survey.handlers and any(slot != Slot(slot.variable) for slot in slots):
             raise Unsuited  # a handler could hide that something sealed was read
-        values, memo, is_shared = [], {}, self.freezer.is_shared  # type: ignore[var-annotated]
-        owners = [call.variables[slot.variable] for slot in slots]
+        if any(self.freezer.is_shared(slot.holder(call.variables)) for slot in slots) or any(
+            slot.attribute and self.freezer.is_shared(call.variables[slot.variable])
+            for slot in slots
+        ):
+            raise Unsuited
+        before: dict[Slot, Any] = {}
+        memo: Memo = {}
         try:
             for slot in slots:
-                values.append(call.get(slot))
+                value = call.get(slot)
                 call.put(slot, Sealed())
+                before[slot] = value
             steady = self.freezer.items(call.variables.values(), memo)
         finally:
-            for slot, value in reversed(list(zip(slots, values, strict=False))):
+            for slot, value in reversed(before.items()):
                 call.put(slot, value)
-        lists = [value for value in values if type(value) is not int]
+        lists = [value for value in before.values() if type(value) in (list, Tray)]
         places = {*map(id, lists)}
         hidden = len(places) == len(lists) and places.isdisjoint([*memo, id(call.source)])
-        if not hidden or any(map(is_shared, lists + owners)) or Sealed in map(type, lists):
+        twice = Sealed in map(type, before.values())
+        if twice or not hidden or any(map(self.freezer.is_shared, lists)):
             raise Unsuited
         return steady
 
-    def _yield(
-        self, site: Site, plan: Plan, steady: Key, item: Any, are_lists: tuple[bool, ...]
-    ) -> Yield:
-        engine, row = self.engine, self.freezer.share(plan.row).value
+    def _steps(
+        self, site: Site, call: _Call, steady: Key, state: State, form: Frozen
+    ) -> dict[Step, Weight]:
+        """The chance of each thing that the code may do with one item."""
+        engine, plan, count = self.engine, call.plan, len(call.totals)
+        row = self.freezer.share(plan.row).value
         objects: Objects = []
-        values = thaw_all(steady, objects)
+        values, item = thaw_all(steady, objects), thaw(form, [])
+        blanks = [[] if is_list else 0 for is_list in call.are_lists]
         source = range(1) if plan.numbered else [item]
-        args = [source, *values, [item], *([] if is_list else 0 for is_list in are_lists)]
-        request = engine.request(row, args, memo := {})  # type: ignore[var-annotated]
-        kept = tuple((memo[id(x)][0], None) for x in objects if id(x) in memo)
-        before = self.freezer.freeze([x for x in objects if id(x) in memo] or 0, {})
+        memo: Memo = {}
+        request = engine.request(
+            row, [source, *values, [item], *blanks, *thaw_all(state.values, [])], memo
+        )
+        objects = [x for x in objects if id(x) in memo]
+        kept = tuple((memo[id(x)][0], None) for x in objects)
+        before = self.freezer.freeze(objects or 0, {})
         if plan.listed:  # a list that grows under its loop may never run out
             engine.chooser.assumptions.failed[row.__code__].endless.add(plan.line)
         table = engine.table(Site(None, site.failed, (), guarded=True), row, request, (), kept)
         if table.plain or not table.final or any(loss != MISSING for loss, _ in table.lost):
             raise Unsuited
-        found: Yield = {}
+        numbers = (0,) * call.are_lists.count(False)
+        nothing = Step(None, numbers, ((),) * (1 + count - len(numbers)))
+        found = {nothing: chance for _, chance in table.lost}
         for key, chance in table.branches:
             value = engine.packer.unpack(key)[1]
             if key[0] != before or type(value) is not list:
                 raise Unsuited
-            first, *totals = [value] if plan.word else value
-            cells = [self._cell(first) if plan.word or plan.listed else ()]
-            for total, is_list in zip(totals, are_lists, strict=True):
-                if not is_list and type(total) is not int:
-                    raise Unsuited
-                cells.append(self._cell(total) if is_list else (total,) * bool(total))
-            made = (*(self.tables.joined(cell, ()) for cell in cells), ())
-            found[made] = found.get(made, 0) + chance
-        for _, chance in table.lost:
-            found[(*[()] * (1 + len(are_lists)), (None,))] = chance
+            items, *slots, broke = [value, False] if plan.word else value
+            totals = list(zip(slots, call.are_lists, strict=False))
+            amounts = tuple(total for total, is_list in totals if not is_list)
+            lists = [items if plan.word or plan.listed else [], *(x for x, fits in totals if fits)]
+            cells = tuple(self.tables.joined(self._cell(each), ()) for each in lists)
+            grows = plan.listed and (plan.carried or plan.breaks) and len(items) != 1
+            if grows or any(type(amount) is not int for amount in amounts):
+                raise Unsuited
+            step = Step(State(self._cell(slots[count:]), broke), amounts, cells)
+            found[step] = found.get(step, 0) + chance
         return found
 
     def _cell(self, items: Any) -> Cell:
@@ -173,18 +224,18 @@ class Itemwise:
             raise Unsuited
         return cell
 
-    def _applied(self, site: Site, plan: Plan, rule: Rule | None, args: Any, live: Any) -> "Answer":
-        engine, packer = self.engine, self.engine.packer
-        start = packer.pack((*live, *args))
-        origin = (site.file, plan.line) if site.failed.filling.get(plan.line) else None
-        if origin in engine.chooser.assumptions.cards.better_listed:
+    def _applied(self, site: Site, call: _Call, rule: Any, args: Any, live: Any) -> "Answer":
+        engine, packer, plan = self.engine, self.engine.packer, call.plan
+        start, place = packer.pack((*live, *args)), (site.file, plan.line)
+        origin = (place, inf) if site.failed.filling.get(plan.line) else None
+        if origin and place in self.tables.assumed.listed:
             raise Unsuited
 
         def play() -> Key:
             values = packer.unpack(start)
             after, (source, *given) = values[: len(live)], values[len(live) :]
             try:
-                value = self._after(plan, rule, _Call(plan, source, given), after, origin)
+                value = self._after(_Call(plan, source, given), rule, after, origin)
                 return packer.pack((*after, value))
             finally:
                 self.freezer.swaps = {}
@@ -194,37 +245,56 @@ class Itemwise:
             return value, values
 
         results: dict[Any, Any] = {}
-        for key, chance in engine.chooser.paths(play, TAIL):
+        for key, chance in engine.chooser.paths(play, TAIL, None, 60 + copying(start)):
             results[key] = results.get(key, 0) + chance
-        engine.budget.work += 60 * len(results)
         lost = [(MISSING, results.pop(TAIL))] if TAIL in results else []
         return list(results.items()), lost, restore, start[: len(live)]
 
-    def _after(self, plan: Plan, rule: Rule | None, call: _Call, live: Any, origin: Any) -> Any:
+    def _after(self, call: _Call, rule: Rule | Machine | None, live: Any, origin: Any) -> Any:
         """The result of the code on one path. It changes the `live` values as the code would."""
-        held = self._contents(plan, call)
+        plan = call.plan
+        if _is_kept_sum(call):
+            tray, places = call.items._undrawn
+            return tray._undrawn.sum_at(places)
+        held = self._contents(call)
         if plan.numbered and (type(call.source) is not range or call.source != range(held.size())):
             raise Unsuited
-        made = [replace(x, origin=origin) for x in mapped(held, rule)] if rule else [held]
+        if isinstance(rule, Machine):
+            made, more = self._stepped(call, rule, held, live)
+        else:
+            made = [replace(x, origin=origin) for x in mapped(held, rule)] if rule else [held]
+            pairs = zip(made[1:], call.are_lists, strict=True)
+            more = [each if is_list else finished("sum", each, ()) for each, is_list in pairs]
         if plan.word:
             option = (plan.option(*call.variables.values()),) if plan.option else ()
-            value = finished(plan.word, made[0], option)
+            value = call.items if plan.word == "+" else finished(plan.word, made[0], option)
         else:
             if plan.listed and made[0].parts != held.parts:
                 self._refill(call.items, made[0])
-            for (slot, _), total, more in zip(plan.totals, call.totals, made[1:], strict=True):
+            for (slot, _), total, added in zip(plan.totals, call.totals, more, strict=True):
                 if type(total) is int:
-                    call.put(slot, total + finished("sum", more, ()))
+                    call.put(slot, total + added)
                 elif (start := contents_of(self.tables, total)) is None:
                     raise Unsuited
-                elif more.parts:
-                    self._refill(total, start.then(more))
-            value = [call.get(slot) for slot, _ in plan.totals if slot == Slot(slot.variable)]
-        if rule:
-            self.freezer.items((*live, value), memo := {})  # type: ignore[var-annotated]
-            trays = [found for _, found in memo.values() if type(found) is Tray]
-            simplify(made, trays, live[0] or [])
+                elif added.parts:
+                    self._refill(total, start.then(added))
+            value = [call.get(slot) for slot in plan.slots if slot == Slot(slot.variable)]
+        if rule or plan.word == "+":
+            simplify(made, self._trays((*live, value)), live[0] or [])
         return value
+
+    def _stepped(
+        self, call: _Call, machine: Machine, held: Contents, live: Any
+    ) -> tuple[list[Contents], list[Any]]:
+        """The lists that a loop with a state makes, and what it adds to each total."""
+        listed = call.plan.listed
+        trays = [x for x in self._trays((*live, *call.totals)) if not listed or x is not call.items]
+        stepping = Stepping(self.tables, machine, trays, changes=bool(listed))
+        state, amounts, made = stepping.run(held, self._state(call))
+        for slot, value in zip(call.plan.carried, thaw_all(state.values, []), strict=True):
+            call.put(slot, value)
+        sources = iter(amounts), iter(made[1:])
+        return made, [next(sources[is_list]) for is_list in call.are_lists]
 
     def _refill(self, items: Any, contents: Contents) -> None:
         """A tray takes the place of a real list, for all who hold it."""
@@ -232,3 +302,19 @@ class Itemwise:
             items._hold(contents)
         else:
             self.freezer.swaps[id(items)] = Tray(contents)
+
+
+def _is_kept_sum(call: _Call) -> bool:
+    if type(call.items) is not Kept or call.plan.word != "sum" or call.plan.row:
+        return False
+    return all(type(item) is int for item in call.items._undrawn[0]._undrawn.kinds().values())
+
+
+def _as_yield(steps: dict[Step, Weight], are_lists: tuple[bool, ...]) -> Yield:
+    """The steps of a loop that carries nothing, with a cell for each amount too."""
+    found = {}
+    for (after, amounts, (item, *added)), chance in steps.items():
+        sources = iter([(amount,) * bool(amount) for amount in amounts]), iter(added)
+        cells = [next(sources[is_list]) for is_list in are_lists]
+        found[(item, *cells, (None,) * (after is None))] = chance
+    return found

@@ -15,7 +15,7 @@ from oddsmith.solver.shortcuts.face_down.partial_reads import partial_read
 from oddsmith.solver.shortcuts.labels.renaming import population, relabel
 from oddsmith.solver.shortcuts.order.tidying import tidy
 from oddsmith.solver.shortcuts.suffixes import suffix
-from oddsmith.solver.shortcuts.trays.plans import each
+from oddsmith.solver.shortcuts.trays.plans import attribute, each
 
 
 class UNBOUND:
@@ -96,6 +96,7 @@ _NAMED = (
     tidy,
     partial_read,
     each,
+    attribute,
 )
 _BUILT_IN = (
     range,

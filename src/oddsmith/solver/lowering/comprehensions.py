@@ -137,7 +137,8 @@ def _is_repetition(unit: Unit, node: Any) -> bool:
         and clause.target.id not in scopes.reads(*inside)
         and unit.may("repeats", node)
         and not unit.draws(clause.iter)
-        and not any(word in ("_o_partial_read", "_o_each") for word in scopes.reads(*inside))
+        and not any(word.startswith("_o_partial_read") for word in scopes.reads(*inside))
+        and not any(hasattr(part, "itemwise") for part in walk(inside))
         and not any(isinstance(part, (ast.NamedExpr, *SCOPES)) for part in walk(inside))
     )
 

@@ -42,14 +42,24 @@ class CardAssumptions:
 
     looked_at_again: set[int] = field(default_factory=set)
     """Lines that must not forget which cards they summarised."""
-    better_listed: set[Place] = field(default_factory=set)
-    """Lines whose rolls must not go into a tray."""
     classes: dict[Hashable, Hashable] = field(default_factory=dict)
     """What has told each card from others so far."""
     splits: int = 0
     known_classes: dict[Hashable, "CardClass"] = field(default_factory=dict)
     last_seen: "tuple[CardClass, tuple[Any, ...]] | None" = None
     """The class and the values of the last stand-in, to blame should a library reject one."""
+
+
+@dataclass
+class TrayAssumptions:
+    """What the model has been seen to do with its trays."""
+
+    makers: set[Place] = field(default_factory=set)
+    """Lines that have made one, and so make one for a few rolls too."""
+    listed: dict[Place, float] = field(default_factory=dict)
+    """Lines that must not make one for up to so many rolls."""
+    asked_again: bool = False
+    """Whether it went on to read a tray whose total was drawn and not remembered."""
 
 
 @dataclass
@@ -62,6 +72,7 @@ class Assumptions:
     """How deep a recursion is followed."""
     shortcuts: Shortcuts = field(default_factory=Shortcuts)
     cards: CardAssumptions = field(default_factory=CardAssumptions)
+    trays: TrayAssumptions = field(default_factory=TrayAssumptions)
     changed: set[object] = field(default_factory=set)
     """Shared values and variables that a game changes, and that so belong to its state."""
     failed: defaultdict[CodeType, FailedAssumptions] = field(

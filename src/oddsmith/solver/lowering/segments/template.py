@@ -69,6 +69,7 @@ class Template:
             elif hasattr(node, "body"):
                 if type(node) is ast.If and type(node.test) is ast.Constant:
                     node.test = self._pieces[node.test.value]
+                    ast.copy_location(node, node.test)  # for a draw in a truth test
                 for block in blocks(node):
                     self._splice(block)
 

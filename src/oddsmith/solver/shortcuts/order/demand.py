@@ -66,6 +66,8 @@ class Demand(Uses):
         parent = self.parents[node]
         if not self.unit.context.shortcuts.allows("order"):
             return ORDER
+        if hasattr(node, "read_as"):  # the code that reads it has moved into a function
+            return node.read_as[kind]  # type: ignore[no-any-return]
         match parent:
             case ast.Expr():
                 return NOTHING

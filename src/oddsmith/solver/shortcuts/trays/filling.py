@@ -13,7 +13,8 @@ from oddsmith.solver.shortcuts.catalog import Place
 from oddsmith.solver.shortcuts.face_down.rolls import left_face_down
 from oddsmith.solver.shortcuts.trays.plans import Slot
 from oddsmith.solver.shortcuts.trays.tables import Rows, Table, Tables
-from oddsmith.solver.shortcuts.trays.tray import Contents, Tray
+from oddsmith.solver.shortcuts.trays.tray import Tray
+from oddsmith.solver.shortcuts.trays.contents import Contents
 from oddsmith.solver.states.freezing import Freezer, Memo
 from oddsmith.solver.states.thawing import Frozen
 
@@ -27,7 +28,7 @@ class Unrolled:
     tables: Tables
     rows: Rows
     n: int
-    origin: Place | None
+    origin: tuple[Place, int] | None
 
     def face_down(self) -> Tray:
         """A new list of the rolls."""
@@ -40,20 +41,22 @@ class Unrolled:
 def unrolled(tables: Tables, die: Options, n: int, site: Site) -> Unrolled | None:
     """`n` rolls, unless there are few cases that the rules could tell apart."""
     assumptions, place = tables.chooser.assumptions, (site.file, site.line)
-    if not assumptions.shortcuts.allows("trays") or place in assumptions.cards.better_listed:
+    if not assumptions.shortcuts.allows("trays") or n <= tables.assumed.listed.get(place, 0):
         return None
     values = [value for face, _ in die for value in face]
     if not interchangeable(values) or reads_order(site.reads, values):
         cases = len(die) ** min(n, 64)
     else:
         cases = comb(len(die) + n - 1, n) if site.reads & (BAG | MAPPED | MEMBERS) else 0
-    cells = [tables.forms(face) for face, _ in die] if cases > _FEW_LISTS else [None]
-    weights = [(cell, p) for cell, (_, p) in zip(cells, die, strict=False) if cell is not None]
+    if cases <= _FEW_LISTS and place not in tables.assumed.makers:
+        return None
+    weights = [(cell, p) for face, p in die if (cell := tables.forms(face)) is not None]
     if len(weights) < len(die):
         return None
+    tables.assumed.makers.add(place)
     assumptions.shortcuts.count("trays", *place)
     dealt = left_face_down(tables.chooser, die, n, site.reads)
-    return Unrolled(tables, tables.of_one_column(weights, n).rows, n, None if dealt else place)
+    return Unrolled(tables, tables.of_one_column(weights, n).rows, n, None if dealt else (place, n))
 
 
 def watch(slots: list[Slot], words: list[str], grown: Callable[[], None]) -> Callable[..., None]:

@@ -11,10 +11,11 @@ calls it. Only lines that have met a tray are changed, and loops whose list has 
 """
 
 import ast
+from collections.abc import Set
 from dataclasses import replace
 from functools import partial
 from types import FunctionType
-from typing import Any
+from typing import Any, get_args
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.effects import Effect
@@ -37,6 +38,7 @@ from oddsmith.solver.facts.constants import is_bound
 from oddsmith.solver.facts.unit import Unit, whole_statements
 from oddsmith.solver.lowering.comprehensions import function_of
 from oddsmith.solver.paths.signals import Retry
+from oddsmith.solver.shortcuts.order.demand import Demand, Kind
 from oddsmith.solver.shortcuts.trays.filling import watch
 from oddsmith.solver.shortcuts.trays.loops import Loop, indexed, read_loop, slot_of
 from oddsmith.solver.shortcuts.trays.plans import Plan, Slot
@@ -44,7 +46,7 @@ from oddsmith.solver.shortcuts.trays.plans import Plan, Slot
 # The library functions that can be given a tray, each with the one keyword that it may have.
 _CONSUMERS = dict.fromkeys(("list", "sum", "any", "all", "Counter", "nlargest", "nsmallest"), "")
 _CONSUMERS |= {"max": "default", "min": "default", "sorted": "reverse"}
-_SOURCE, _ITEM = "what the loop goes through", "the item"  # no variable has such a name
+_ITEM, _FIRST = "_o_one_item", "_o_source"
 
 
 def take_itemwise(unit: Unit) -> None:
@@ -56,10 +58,15 @@ def take_itemwise(unit: Unit) -> None:
 class _Moving:
     def __init__(self, unit: Unit) -> None:
         self.unit, self.lines = unit, whole_statements(unit.body, unit.failed.trays)
+        # Code that was moved may have parts moved again, whose parameters need other names.
+        self.source = max([_FIRST, *(x for x in unit.parameters if x.startswith(_FIRST))], key=len) + "_"
+        self.items = f"{self.source}items"
         top = ast.Module(unit.body, [])
         self.parents = {child: node for node in walk([top]) for child in children(node)}
         self.guarded = any(isinstance(node, ast.Try | ast.With) for node in self.parents)
         self.moves: dict[Any, Any] = {}
+        self.reads: dict[Any, Any] = {}
+        """What the code that is moved reads of its source."""
         for node in walk(unit.body, SCOPES):
             if hasattr(node, "lineno") and not hasattr(node, "moved"):
                 met = not self.lines.isdisjoint(range(node.lineno, node.end_lineno + 1))
@@ -68,15 +75,25 @@ class _Moving:
                     self.moves[node] = unit.may("trays", node) and move(node)
 
     def change(self, node: Any) -> Any:
-        if moved := self.moves.get(node):
+        if moved := self.moves.pop(node, None):
             self.unit.took("trays", node)
-        return rewrite(moved or node, self.change)
+        changed = rewrite(moved or node, self.change)
+        if node in self.reads:
+            mark(changed, read_as=self.reads[node])
+        return changed
 
     def _expression(self, node: Any) -> ast.expr | None:
         """`[... for x in items]`, `sum(items)`, `any(map(f, items))` and the like."""
         unit, word, series, option = self.unit, self.unit.library_name(node), node, None
         if node.lineno not in self.lines:
             return self._watch(node)
+        match node, self.parents[node]:
+            case ast.Attribute(owner, attr, ast.Load()), _ if attr in unit.survey.descriptors:
+                plain = not attr.startswith("__")
+                return _drawn("_o_attribute", node, owner, ast.Constant(attr)) if plain else None
+            case ast.BinOp(_, ast.Add()), ast.Assign() | ast.Return():
+                same = self._function([self.source], [ast.Return(name(self.source))], node)
+                return self._call(Plan(node.lineno, (), same, None, "+"), node, node)
         if isinstance(node, ast.ListComp):
             word = "list"
         elif word in _CONSUMERS and len(node.args) == 1 + word.startswith("n"):
@@ -99,10 +116,10 @@ class _Moving:
         simple = isinstance(option, ast.Name | ast.Constant | None)
         if type(source) is ast.Starred or not (simple and self._can_move(inside, {node, *lazy})):
             return None
-        whole = _copy(node, {source: _SOURCE})
-        names = {part: _ITEM + "s" for part in inside if listed and slot_of(part) == listed}
-        row = _as_list(unit, _copy(series, {**names, source: _SOURCE}))
-        plan = self._plan(node, [ast.Return(whole)], [ast.Return(row)], [_ITEM + "s"], set())
+        whole = _copy(node, {source: self.source})
+        names = {part: self.items for part in inside if listed and slot_of(part) == listed}
+        row = _as_list(unit, _copy(series, {**names, source: self.source}))
+        plan = self._plan(node, [ast.Return(whole)], [ast.Return(row)], [self.items], set())
         return plan and self._call(
             replace(
                 plan,
@@ -133,38 +150,47 @@ class _Moving:
         return own + more, source
 
     def _statement(self, node: Any) -> ast.stmt | None:
-        """A loop that only adds to totals and changes its own item, or a list's `extend`."""
-        unit = self.unit
-        loop = None if self.guarded else read_loop(unit, node)
+        """A loop over the items, or a list's `extend`."""
+        loop = None if self.guarded else read_loop(self.unit, node, partial(self._outlasts, node))
         if not (loop and self._can_move(walk([node]), {loop.lazy})):
             return None
-        slots = [loop.listed, *(slot for slot, _ in loop.totals)]
-        names = [_ITEM + "s", *(f"total {at}" for at in range(len(loop.totals)))]
-        given = {part: names[slots.index(slot)] for part, slot in loop.mentions.items()}
-        source = {loop.source: _SOURCE} if loop.source else {}
-        rebound = [slot.variable for slot, _ in loop.totals if slot == Slot(slot.variable)]
-        fills = node.lineno in unit.failed.filling
+        fills = node.lineno in self.unit.failed.filling
         if not (fills or self._has_met(node, loop)):
             lists = [slot for slot, may in loop.totals if may] + [loop.listed] * loop.stores
             words = sorted({slot.variable for slot in lists if slot})
-            if lists and all(self._is_bound(word, node) for word in words):
+            alone = not (loop.carried or loop.breaks)
+            if lists and alone and all(self._is_bound(word, node) for word in words):
                 self._watch(node, lists, words)
             return None
+        slots = [*(slot for slot, _ in loop.totals), *loop.carried]
+        names = {loop.listed: self.items} | {slot: f"{self.source}{at}" for at, slot in enumerate(slots)}
+        source = {loop.source: self.source} if loop.source else {}
+        rebound = [slot.variable for slot in slots if slot == Slot(slot.variable)]
+        once = _copy(node, {part: names[slot] for part, slot in loop.mentions.items()} | source)
+        if loop.breaks:
+            once.orelse = [placed(_returning([*names.values()], False), node)]
+        row = [once, _returning([*names.values()], loop.breaks)]
         whole = [_copy(node, source), _returning(rebound)]
-        row = [_copy(node, given | source), _returning(names)]
-        if not (plan := self._plan(node, whole, row, names, loop.locals)):
+        if not (plan := self._plan(node, whole, row, [*names.values()], loop.locals)):
             return None
         plan = replace(
             plan,
             listed=loop.listed,
             totals=loop.totals,
-            locals=frozenset(loop.locals),
+            carried=loop.carried,
+            breaks=loop.breaks,
+            locals=loop.locals,
             numbered=bool(loop.listed and loop.source),
             blind=type(node) is ast.For and _is_blind(node.target, node.body),
             fills=fills,
         )
         stored = ast.List([ast.Name(word, STORE) for word in rebound], STORE)
         return assign(stored, self._call(plan, loop.source or ast.Constant(None), node), node)
+
+    def _outlasts(self, loop: Any, word: str) -> bool:
+        """Whether a variable has a value before a loop, and is named after it."""
+        later = (x for x in self.parents if type(x) is ast.Name and x.lineno > loop.end_lineno)
+        return any(x.id == word for x in later) and self._is_bound(word, loop)
 
     def _has_met(self, node: Any, loop: Loop) -> bool:
         """Whether a tray was met where a loop takes its items."""
@@ -193,19 +219,20 @@ class _Moving:
         return placed(ast.Expr(call(look, *map(name, words))), node)
 
     def _plan(
-        self, node: Any, whole: list[Any], row: list[Any], more: list[str], own: set[str]
+        self, node: Any, whole: list[Any], row: list[Any], more: list[str], own: Set[str]
     ) -> Plan | None:
         words = self._variables(node, whole, own)
         if words is None:
             return None
-        functions = [([_SOURCE, *words], whole), ([_SOURCE, *words, *more], row)]
+        functions = [([self.source, *words], whole), ([self.source, *words, *more], row)]
         first, second = (self._function(*parts, node) for parts in functions)
         return Plan(node.lineno, tuple(words), first, second)
 
     def _call(self, plan: Plan, source: ast.expr, like: Any) -> ast.expr:
-        made = call("_o_each", self.unit.constant(plan), source, *map(name, plan.variables))
-        mark(made, itemwise=True)
-        return placed(made, like)
+        if source in self.parents:
+            demand = Demand(self.unit, lasting=True)
+            self.reads[source] = {kind: demand.of(source, kind) for kind in get_args(Kind)}
+        return _drawn("_o_each", like, self.unit.constant(plan), source, *map(name, plan.variables))
 
     def _function(self, parameters: Any, body: list[Any], like: Any) -> FunctionType:
         body = [placed(clone(statement), like) for statement in body]
@@ -246,7 +273,7 @@ class _Moving:
                 return False
         return True
 
-    def _variables(self, node: Any, code: list[Any], own: set[str]) -> list[str] | None:
+    def _variables(self, node: Any, code: list[Any], own: Set[str]) -> list[str] | None:
         """The variables that code needs, if each is sure to have a value and to keep it."""
         unit, around, child = self.unit, set(), node
         while (outer := self.parents.get(child)) is not None:
@@ -278,8 +305,13 @@ def _copy(node: Any, names: dict[Any, str]) -> Any:
     return rewrite(twin, lambda part: _copy(part, names))
 
 
-def _returning(words: list[str]) -> ast.stmt:
-    return ast.Return(ast.List(list(map(name, words)), LOAD))
+def _drawn(function: str, like: Any, *args: ast.expr) -> ast.expr:
+    mark(made := call(function, *args), itemwise=True)
+    return placed(made, like)
+
+
+def _returning(words: list[str], *more: bool) -> ast.stmt:
+    return ast.Return(ast.List([*map(name, words), *map(ast.Constant, more)], LOAD))
 
 
 def _is_blind(target: ast.expr, code: list[Any]) -> bool:

@@ -1,9 +1,10 @@
-"""Recognises a loop whose rounds could be taken apart: each only adds to totals, or changes its item.
+"""Says what a loop over a list does to the variables that it names: adds to them, or carries them.
 
 What it calls is not looked at here. The engine sees whether that changes or reads anything else.
 """
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,27 +23,27 @@ _STATEMENTS = (
 
 @dataclass(frozen=True)
 class Loop:
-    """A `for`, or the extending of a list. The fields are those of a `Plan`."""
+    """A `for`, or the extending of a list. The first fields are those of a `Plan`."""
 
-    source: ast.expr | None
     listed: Slot | None
     totals: tuple[tuple[Slot, bool], ...]
-    locals: set[str]
+    carried: tuple[Slot, ...]
+    breaks: bool
+    locals: frozenset[str]
+    source: ast.expr | None
     mentions: dict[Any, Slot]
-    """Each expression that is the listed list or a total."""
+    """Each expression that is one of its slots."""
     stores: bool
     """Whether it assigns to places in the listed list."""
     lazy: ast.expr | None
     """The generator expression that extends a list."""
 
 
-def read_loop(unit: Unit, node: Any) -> Loop | None:
-    """What a statement is, if it is such a loop."""
+def read_loop(unit: Unit, node: Any, outlasts: Callable[[str], bool]) -> Loop | None:
+    """What a statement is, if it is such a loop. `outlasts` guesses which variables later code reads."""
     added, lazy, targets = addition(node), None, set()
-    if type(node) is ast.For and not node.orelse and _runs_through(node.body):
+    if type(node) is ast.For and not node.orelse and _is_plain(node):
         source, body, targets = node.iter, node.body, set(scopes.writes(node.target))
-        if not all(isinstance(part, ast.Name | ast.Tuple) for part in walk([node.target])):
-            return None
     elif added and _extends(unit, node, added):
         lazy = added.amount if type(added.amount) is ast.GeneratorExp else None
         source, body = lazy.generators[0].iter if lazy else added.amount, [node]
@@ -50,30 +51,48 @@ def read_loop(unit: Unit, node: Any) -> Loop | None:
         return None
     heading = set(walk([source]))
     inside = [part for part in walk(body) if part not in heading]
-    totals = {slot: may for slot, may in _totals(unit, inside).items() if _is_steady(unit, slot, node)}
-    own = set(scopes.writes(node)) - {slot.variable for slot in totals}
-    listed, whole_list = None, source
-    match unit.library_name(source), getattr(node, "target", None), source:
-        case "range", counter, _ if type(node) is ast.For:
-            listed, whole_list = indexed(unit, counter, inside), None
-        case "enumerate", ast.Tuple([counter, _]), ast.Call(_, [items], []):
-            if indexed(unit, counter, inside) == slot_of(items):
-                listed, whole_list = slot_of(items), items
-        case _ if totals.get(slot_of(source)):  # type: ignore[arg-type]
-            listed = slot_of(source)  # the loop comes to the items that it adds, too
-            del totals[listed]  # type: ignore[arg-type]
-    if listed and not _is_steady(unit, listed, node):
-        return None
-    if not (totals or listed) or not own <= unit.unshared or own & (exposed(body)[0] - targets):
+    totals = {s: may for s, may in _totals(unit, inside).items() if _is_steady(unit, s, node)}
+    written = set(scopes.writes(node)) - {s.variable for s in totals if s == Slot(s.variable)}
+    lasting = {x for x in written - targets if x in exposed(body)[0] or outlasts(x)}
+    stored = {slot_of(n) for n in inside if type(n) is not ast.Name and _is_store(n)} - {*totals}
+    carried = [*map(Slot, lasting), *(s for s in stored if s and _is_steady(unit, s, node))]
+    listed, whole_list = _listed(unit, node, source, inside, totals)
+    totals.pop(listed, None)  # type: ignore[arg-type]
+    named = [slot for slot in (listed, *carried) if slot]
+    if not (written <= unit.unshared and all(_is_steady(unit, slot, node) for slot in named)):
         return None
     mentions = {
         part: slot
-        for part in [*inside, *[whole_list] * bool(listed)]
-        if (slot := slot_of(part)) and (slot == listed or slot in totals)
+        for part in (*inside, whole_list)
+        if (slot := slot_of(part)) and (slot in named or slot in totals)
     }
-    stores = any(type(n) is ast.Subscript and n.value in mentions and _is_store(n) for n in inside)
-    kept = None if listed and whole_list else source
-    return Loop(kept, listed, tuple(totals.items()), own, mentions, stores, lazy)
+    if not mentions or listed in carried:
+        return None
+    return Loop(
+        listed,
+        tuple(totals.items()),
+        tuple(sorted(carried, key=repr)),
+        any(type(part) is ast.Break for part in walk(body, (ast.For, ast.While, ast.expr))),
+        frozenset(written - lasting),
+        None if whole_list else source,
+        mentions,
+        any(type(n) is ast.Subscript and n.value in mentions and _is_store(n) for n in inside),
+        lazy,
+    )
+
+
+def _listed(
+    unit: Unit, node: Any, source: Any, inside: list[Any], totals: dict[Slot, bool]
+) -> tuple[Slot | None, Any]:
+    """The list that a loop both goes through and names; and its mention in the heading."""
+    match unit.library_name(source), type(node) is ast.For and node.target, source:
+        case "range", counter, _:
+            return indexed(unit, counter, inside), None
+        case "enumerate", ast.Tuple([counter, _]), ast.Call(_, [items], []):
+            slot = indexed(unit, counter, inside)
+            return (slot, items) if slot and slot == slot_of(items) else (None, None)
+    slot = slot_of(source)
+    return (slot, source) if slot and totals.get(slot) else (None, None)  # it grows as it is read
 
 
 def slot_of(node: Any) -> Slot | None:
@@ -105,7 +124,7 @@ def indexed(unit: Unit, counter: Any, nodes: list[Any]) -> Slot | None:
 
 
 def _is_store(node: Any) -> bool:
-    return type(node.ctx) is ast.Store
+    return type(getattr(node, "ctx", None)) is ast.Store
 
 
 def _is_steady(unit: Unit, slot: Slot, loop: Any) -> bool:
@@ -162,12 +181,11 @@ def _seems_a_list(unit: Unit, node: Any, added: Addition) -> bool:
     return listed and not added.reread and added.way != "-"
 
 
-def _runs_through(body: list[ast.stmt]) -> bool:
-    """Whether the body of a loop has only plain statements, and none that ends the loop."""
-    own = walk(body, (ast.For, ast.While, ast.expr))
-    inner = [node for node in statements_in(body) if isinstance(node, ast.For | ast.While)]
+def _is_plain(loop: ast.For) -> bool:
+    """Whether a loop names its item, and has only plain statements, none of which returns."""
+    inner = statements_in(loop.body)
     return (
-        all(isinstance(node, _STATEMENTS) for node in statements_in(body))
-        and not any(type(node) is ast.Break for node in own)
-        and not any(loop.orelse for loop in inner)
+        all(isinstance(part, ast.Name | ast.Tuple) for part in walk([loop.target]))
+        and all(isinstance(node, _STATEMENTS) for node in inner)
+        and not any(isinstance(node, ast.For | ast.While) and node.orelse for node in inner)
     )

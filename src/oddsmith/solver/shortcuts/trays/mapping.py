@@ -2,14 +2,15 @@
 
 import operator
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from oddsmith.solver.paths.options import TAIL
 from oddsmith.solver.paths.weights import Weight
-from oddsmith.solver.shortcuts.trays.tables import Cell, Row, Rows, Table, Tables
-from oddsmith.solver.shortcuts.trays.tray import Contents, Counts, Order, Part, Tray
+from oddsmith.solver.shortcuts.trays.tables import Cell, Row, Rows, Table, Tables, only
+from oddsmith.solver.shortcuts.trays.tray import FEW_PARTS, Counts, Tray
+from oddsmith.solver.shortcuts.trays.contents import Contents, Order, Part
 from oddsmith.solver.states.thawing import Frozen
 
 Yield: TypeAlias = dict[tuple[Cell, ...], Weight]
@@ -39,16 +40,14 @@ def mapped(held: Contents, rule: Rule) -> list[Contents]:
     order: Order = "as drawn" if held.order == "as drawn" else "lost"
     yields = [rule.yields[form] for form in held.kinds()]
     if yields and all(each == yields[0] for each in yields):  # only the length is read
-        size, order = held.size(), "as drawn"
-        item = next(iter(held.kinds()))
+        item, size, order = next(iter(held.kinds())), held.size(), "as drawn"
         fresh = tables.of_one_column([((item,), tables.chooser.numbers.one)], size)
         parts = ((fresh, 0),) if size else ()
     elif sum(len(rule.yields[form]) > 1 for t, at in parts for form in _sure(t, at)) > _MOST_DICE:
         raise Unsuited
     columns: list[list[Part]] = [[] for _ in range(rule.width)]
     for table, at in parts:
-        if table.spent:
-            tables.give_up("it is read in its order too")
+        tables.check(table)
         if (table.rows, at) not in rule.widened:
             rule.widened[table.rows, at] = _widened(tables, table.rows, at, rule)
         table.rows, places, several = rule.widened[table.rows, at]
@@ -56,8 +55,8 @@ def mapped(held: Contents, rule: Rule) -> list[Contents]:
         for column, place in zip(columns, places, strict=True):
             column += [(table, place)] if table.rows.kinds[place] else []
     *made, cut = (Contents(tables, tuple(column), order) for column in columns)
-    if cut.total(operator.or_, lambda _: 1):
-        tables.pick([(TAIL, tables.chooser.numbers.one)])
+    if cut.has(lambda _: True):
+        tables.pick(list, [(TAIL, tables.chooser.numbers.one)])
     return made
 
 
@@ -81,14 +80,14 @@ def _widened(tables: Tables, rows: Rows, at: int, rule: Rule) -> tuple[Rows, lis
         places.append(len(kept) if same is None else same)
         kept += [new] if same is None else []
     several = any(len(cell) > 1 for column in columns[first:] for cell in column)
-    return tables.rows(_only(wide, kept), rows.joins), places, several
+    return tables.rows(only(wide, kept), rows.joins), places, several
 
 
 def _of_cell(tables: Tables, cell: Cell, rule: Rule) -> Yield:
     found: Yield = {((),) * rule.width: tables.chooser.numbers.one}
     for item in cell:
         before, found = found, {}
-        tables.chooser.budget.spend(0, 10 * len(before) * len(rule.yields[item]))
+        tables.chooser.budget.charge(10 * len(before) * len(rule.yields[item]))
         for start, weight in before.items():
             for more, chance in rule.yields[item].items():
                 cells = tuple(map(tables.joined, start, more))
@@ -96,10 +95,6 @@ def _of_cell(tables: Tables, cell: Cell, rule: Rule) -> Yield:
         if len(found) > _MOST_YIELDS:
             raise Unsuited
     return found
-
-
-def _only(rows: Iterable[tuple[Row, Weight]], columns: list[int]) -> list[tuple[Row, Weight]]:
-    return [(Row(tuple(row.cells[at] for at in columns), row.marks), p) for row, p in rows]
 
 
 def finished(word: str, held: Contents, option: tuple[Any, ...]) -> Any:
@@ -111,9 +106,9 @@ def finished(word: str, held: Contents, option: tuple[Any, ...]) -> Any:
         case "sum" if kinds <= {int, bool}:
             return held.total(operator.add, int)
         case "any" if held.are_inert():
-            return bool(held.total(operator.or_, lambda item: int(bool(item))))
+            return held.has(bool)
         case "all" if held.are_inert():
-            return not held.total(operator.or_, lambda item: int(not item))
+            return not held.has(operator.not_)
         case "Counter" if held.are_inert():
             return Counts(Tray(held))
         case "sorted" if held.are_ranked() and given <= {bool}:
@@ -122,7 +117,7 @@ def finished(word: str, held: Contents, option: tuple[Any, ...]) -> Any:
             if found := (*held.best(1, reverse=word == "max"), *option):
                 return found[0]
         case "nlargest" | "nsmallest" if held.are_ranked() and given == {int}:
-            return held.best(max(0, *option), reverse=word == "nlargest")
+            return Tray(held.in_order(reverse=word == "nlargest"))[: max(0, *option)]
     raise Unsuited
 
 
@@ -132,51 +127,32 @@ def simplify(made: list[Contents], trays: list[Tray], lent: list[Any]) -> None:
     `trays` are all that this function can reach. A caller holds the `lent` tables by way of others.
     """
     held = {part for tray in trays for part in tray._undrawn.parts}
-    new = {table: None for each in made for table, at in each.parts if (table, at) in held}
-    if new:
-        _compact(made[0].tables, [t for t in new if not any(t is x for x in lent)], trays)
-        _merge_parts(trays, lent)
+    new = [table for each in made for table, at in each.parts if (table, at) in held]
+    long = [tray._undrawn.parts for tray in trays if len(tray._undrawn.parts) > FEW_PARTS]
+    crowded = [table for parts in long for table, _ in parts]
+    for table in dict.fromkeys(new + crowded):
+        if not (table.spent or any(table is other for other in lent)):
+            used = (at for tray in trays for each, at in tray._undrawn.parts if each is table)
+            columns = list(dict.fromkeys(used))
+            pieces = _split(made[0].tables, table, columns, at_once=table in crowded)
+            for tray in trays:
+                tray._undrawn = tray._undrawn.moved(table, pieces, columns)
+    _merge_parts(trays, lent)
 
 
-def _compact(tables: Tables, touched: list[Table], trays: list[Tray]) -> None:
-    for table in touched:
-        held = (at for tray in trays for each, at in tray._undrawn.parts if each is table)
-        columns = list(dict.fromkeys(held))
-        table.rows = tables.rows(_only(table.rows.chances.items(), columns), table.rows.joins)
-        pieces = _split(tables, table)
-        for tray in trays:
-            parts: list[Part] = []
-            order = tray._undrawn.order
-            for each, at in tray._undrawn.parts:
-                if each is table:
-                    place = columns.index(at)
-                    new = [(piece, place) for piece in pieces if piece.rows.kinds[place]]
-                    order = "lost" if len(new) > 1 and order == "as drawn" else order
-                    parts += new
-                else:
-                    parts.append((each, at))
-            tray._undrawn = replace(tray._undrawn, parts=tuple(parts), order=order)
-
-
-def _split(tables: Tables, table: Table) -> list[Table]:
-    """The table, or else one for each kind of row that its answers have told apart.
+def _split(tables: Tables, table: Table, columns: list[int], *, at_once: bool) -> list[Table]:
+    """Some columns of a table; as one table for each sort of row that its answers have told apart.
 
     Those have no answers, which in a loop would pile up. But several tables cost more to count
-    than one, so a table carries its answers once.
+    than one, so a table may carry its answers once.
     """
-    groups: dict[Any, list[tuple[Row, Weight]]] = {}
-    for row, chance in table.rows.chances.items():
-        groups.setdefault(row.marks, []).append((Row(row.cells), chance))
-    if not table.answers:
-        return [table]
-    apart = list(map(tables.rows, groups.values()))
-    by_chance = {rows for rows in apart if len(rows.chances) > 1}
-    if not table.carried and (len(by_chance) > 1 or len(apart) > len(table.answers) + 1):
-        table.carried = True
-        return [table]
-    numbers = {marks: at for at, marks in enumerate(groups)}
-    sizes = tables.census(table, [numbers[row.marks] for row in table.rows.chances])
-    return [Table(rows, size) for rows, size in zip(apart, sizes, strict=True) if size]
+    rows = tables.narrowed(table.rows, columns)
+    sorts, _ = tables.groups(rows)
+    costly = sum(len(sort.chances) > 1 for sort in sorts) > 1 or len(sorts) > len(table.answers) + 1
+    if at_once or table.carried or not costly:
+        return tables.pieces(table, columns)
+    table.rows, table.carried = rows, True
+    return [table]
 
 
 def _merge_parts(trays: list[Tray], lent: list[Any]) -> None:

@@ -42,8 +42,8 @@ class Plan:
     whole: FunctionType
     """The code as it was written."""
     row: FunctionType | None
-    """What to run on one item. It also takes the `listed` list and the `totals`, and gives them
-    back. For an expression it gives the list that `word` is called with, unless that is the source.
+    """What to run on one item. It also takes the values of the `slots`, and gives them back, and then
+    whether the loop broke. For an expression it gives the list that `word` is called with.
     """
     word: str = ""
     option: Any = None
@@ -52,6 +52,9 @@ class Plan:
     """The list that has the items, where the code reaches it by name and may change it."""
     totals: tuple[tuple[Slot, bool], ...] = ()
     """What a loop only adds to, and whether each may be a list."""
+    carried: tuple[Slot, ...] = ()
+    """What else a loop assigns, that a later round or later code may read."""
+    breaks: bool = False
     locals: frozenset[str] = frozenset()
     """The variables that a loop sets afresh for each item, and which no later code may read."""
     numbered: bool = False
@@ -60,6 +63,16 @@ class Plan:
     """Whether only the length of the source is read."""
     fills: bool = False
     """Whether it is to make trays from real lists too."""
+
+    @property
+    def slots(self) -> list[Slot]:
+        """All that a loop assigns or adds to, but for its list and its own variables."""
+        return [*(slot for slot, _ in self.totals), *self.carried]
+
+
+def attribute(owner: Any, word: str) -> Any:
+    """`owner.word`, as a call that the engine can follow into a property."""
+    return getattr(owner, word)
 
 
 def each(plan: Plan, source: Any, *variables: Any) -> Any:

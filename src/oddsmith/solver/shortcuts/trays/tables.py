@@ -13,15 +13,17 @@ differ only in the numbers that they have read.
 """
 
 import operator
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from typing import Any, NamedTuple, NoReturn, TypeAlias
+from functools import cached_property, partial, reduce
+from math import inf, prod
+from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 
 from oddsmith.solver.paths.options import TAIL, Options
 from oddsmith.solver.paths.replay import Chooser
 from oddsmith.solver.paths.signals import HiddenDraw, Restart
 from oddsmith.solver.paths.weights import Weight
+from oddsmith.solver.shortcuts.catalog import Place
 from oddsmith.solver.states.freezing import Freezer, Memo, number
 from oddsmith.solver.states.thawing import Frozen, Objects
 
@@ -30,6 +32,7 @@ Cell: TypeAlias = tuple[Frozen, ...]
 Join: TypeAlias = Callable[[Any, Any], Any]
 """How two totals make one. It is commutative and associative."""
 _MOST_QUESTIONS, _MOST_COLUMNS, _MOST_ROWS, _MOST_TOTALS = 14, 24, 20_000, 120_000
+_FEW_CASES = 1000
 
 
 class Row(NamedTuple):
@@ -80,8 +83,8 @@ class Table:
         self.answers: tuple[Any, ...] = ()
         self.carried = False
         """Whether it has kept answers from before its last new list."""
-        self.spent = False
-        """Whether a column was dealt in its order, after which the others cannot be followed."""
+        self.spent: Literal["", "dealt", "summed"] = ""
+        """How something was drawn from it that it cannot remember, so that no more can be."""
 
     def _frozen_form(self, freezer: Freezer, memo: Memo) -> Frozen:
         number(self, memo)
@@ -95,14 +98,29 @@ def _thaw_table(form: Frozen, objects: Objects) -> Table:
     return table
 
 
+class _Question(NamedTuple):
+    """A total over the rows of a table."""
+
+    rows: Rows
+    """The rows, with their marks for it."""
+    at: int | None
+    """Its place among the marks; None if all rows have the same `mark`."""
+    mark: Any = None
+    if_nothing: Rows | None = None
+    """The rows that are left, if a total of 0 means that no row has a mark."""
+
+
 class Tables:
     """Makes the tables of one solving, and answers questions about them."""
 
     def __init__(self, chooser: Chooser, freezer: Freezer) -> None:
         self.chooser, self.freezer = chooser, freezer
+        self.assumed = chooser.assumptions.trays
         self._ranks: dict[Frozen, int] = {}
         self._rows: dict[Hashable, Rows] = {}
-        self._asking: dict[Hashable, tuple[Rows, int | None, Any]] = {}
+        self._questions: dict[Hashable, _Question] = {}
+        self._narrowed: dict[Hashable, Rows] = {}
+        self._groups: dict[Hashable, tuple[list[Rows], list[int]]] = {}
         self._totals: dict[Hashable, list[dict[tuple[Any, ...], Weight]]] = {}
         self._odds: dict[tuple[Rows, int], dict[tuple[Any, ...], Options]] = {}
 
@@ -123,7 +141,7 @@ class Tables:
             merged[row] = merged[row] + weight if row in merged else weight
             if len(merged) > _MOST_ROWS or len(row.cells) > _MOST_COLUMNS:
                 self.give_up("its items depend on too long a history")
-        self.chooser.budget.spend(0, 20 * len(merged))
+        self.chooser.budget.charge(20 * len(merged))
         shares = self.chooser.numbers.shares(merged.values())
         # Floats that differ only by their rounding would keep a loop's states from coming round.
         texts = map(str if self.chooser.numbers.exact else "{:.14e}".format, shares)
@@ -135,75 +153,142 @@ class Tables:
         """A new table."""
         return Table(self.rows((Row((cell,)), weight) for cell, weight in cells), size)
 
+    def narrowed(self, rows: Rows, columns: Sequence[int]) -> Rows:
+        """The rows with only some columns."""
+        key = rows, *columns
+        if key not in self._narrowed:
+            self._narrowed[key] = self.rows(only(rows.chances.items(), columns), rows.joins)
+        return self._narrowed[key]
+
+    @property
+    def may_forget(self) -> bool:
+        """Whether a total may be drawn that its tables cannot remember."""
+        return not self.assumed.asked_again
+
     def total(
-        self, table: Table, columns: tuple[int, ...], join: Join, values: dict[Frozen, Any]
+        self, columns: dict[Table, tuple[int, ...]], join: Join, values: dict[Frozen, Any]
     ) -> Any:
-        """Draw the total of the `values` of the items in some columns."""
-        key = table.rows, columns, join, tuple(values.items())
-        if key not in self._asking:
-            marks = [
-                reduce(join, [values[x] for at in columns for x in row.cells[at]], nothing(join))
-                for row in table.rows.chances
-            ]
-            self._asking[key] = self._question(table.rows, join, marks)
-        return self._answer(table, join, *self._asking[key])
+        """Draw the total of the `values` of the items in some columns of some tables."""
+        asked = {}
+        for table, places in columns.items():
+            key = table.rows, places, join, tuple(values.items())
+            if key not in self._questions:
+                cells = ([x for at in places for x in row.cells[at]] for row in table.rows.chances)
+                marks = [reduce(join, map(values.get, cell), nothing(join)) for cell in cells]
+                self._questions[key] = self._question(table.rows, join, marks)
+            asked[table] = self._questions[key]
+        odds = {table: self._options(table, join, question) for table, question in asked.items()}
+        sizes = list(map(len, odds.values()))
+        if not (self.may_forget and prod(sizes) > max([_FEW_CASES, *sizes])):
+            answers = [self._answer(table, asked[table], odds[table]) for table in odds]
+            return reduce(join, answers, nothing(join))
+        total = self.pick(reduce, partial(_together, join), odds.values())
+        for table, options in odds.items():
+            table.spent = "summed" if len(options) > 1 else table.spent
+        return total
 
-    def census(self, table: Table, groups: list[int]) -> list[int]:
-        """Draw how many rows are in each group, given the group of each kind of row."""
-        base, join = table.size + 1, operator.add
-        key = table.rows, base, tuple(groups)
-        if key not in self._asking:
-            self._asking[key] = self._question(table.rows, join, [base**at for at in groups])
-        packed = self._answer(table, join, *self._asking[key])
-        return [packed // base**at % base for at in range(max(groups) + 1)]
+    def groups(self, rows: Rows, apart: Cell | None = None) -> tuple[list[Rows], list[int]]:
+        """The sorts of row that answers have told apart, and which of them each row is of.
 
-    def pick(self, options: Options) -> Any:
-        """Draw one of the options, and have a line that does so for the first time looked at."""
+        Rows whose first cell is `apart` are a sort of their own too.
+        """
+        if (rows, apart) not in self._groups:
+            keys = [(row.marks, row.cells[0] == apart) for row in rows.chances]
+            groups: dict[Any, list[tuple[Row, Weight]]] = {}
+            for key, (row, chance) in zip(keys, rows.chances.items(), strict=True):
+                groups.setdefault(key, []).append((Row(row.cells), chance))
+            sort_of = {key: self.rows(group) for key, group in groups.items()}
+            sorts = list(dict.fromkeys(sort_of.values()))
+            self._groups[rows, apart] = sorts, [sorts.index(sort_of[key]) for key in keys]
+        return self._groups[rows, apart]
+
+    def pieces(self, table: Table, columns: Sequence[int], apart: Cell | None = None) -> list[Table]:
+        """Draw how many rows there are of each sort, and give a table with no answers for each."""
+        self.check(table)
+        copy = Table(self.narrowed(table.rows, columns), table.size)
+        copy.answers, base = table.answers, table.size + 1
+        sorts, numbers = self.groups(copy.rows, apart)
+        if (key := (copy.rows, base, apart)) not in self._questions:
+            marks = [base**at for at in numbers]
+            self._questions[key] = self._question(copy.rows, operator.add, marks)
+        question = self._questions[key]
+        packed = self._answer(copy, question, self._options(copy, operator.add, question))
+        sizes = [packed // base**at % base for at in range(len(sorts))]
+        return [Table(rows, size) for rows, size in zip(sorts, sizes, strict=True) if size]
+
+    def pick(self, options: Callable[..., Options], *args: Any) -> Any:
+        """Draw one of `options(*args)`. A line that does so for the first time is looked at."""
         try:
-            return self.chooser.choose(lambda: options)
+            return self.chooser.choose(options, *args)
         except HiddenDraw as hidden:
             hidden.from_tray = True
             raise
 
+    def notice(self) -> None:
+        """Have the line that is running looked at, as if it drew."""
+        self.pick(list, [(None, self.chooser.numbers.one)])
+
+    def check(self, table: Table) -> None:
+        """Start again, unless more can be drawn from a table."""
+        if table.spent == "summed":
+            self.assumed.asked_again = True
+            self._start_again()
+        if table.spent:
+            self.give_up("it is read both in its order and in another way")
+
+    def list_instead(self, line: Place, size: float) -> NoReturn:
+        """Start again, with no tray on a line for that many rolls; the second time, for any."""
+        self.assumed.listed[line] = inf if line in self.assumed.listed else size
+        self._start_again()
+
     def give_up(self, reason: str) -> NoReturn:
         """Start again without trays."""
         self.chooser.assumptions.shortcuts.bar(f"a list must be drawn, as {reason}", "trays")
-        self.start_again()
+        self._start_again()
 
-    def start_again(self) -> NoReturn:
+    def _start_again(self) -> NoReturn:
         """Forget which lines have met trays, as they may not meet them again."""
         for failed in self.chooser.assumptions.failed.values():
             failed.drawing -= failed.trays
             failed.trays.clear()
             failed.filling.clear()
+        self.assumed.makers.clear()
         raise Restart
 
-    def _question(self, rows: Rows, join: Join, marks: list[Any]) -> tuple[Rows, int | None, Any]:
-        """The rows with a question, and its place; or no place, and the mark that all rows have."""
+    def _question(self, rows: Rows, join: Join, marks: list[Any]) -> _Question:
         if len(set(marks)) == 1:
-            return rows, None, marks[0]
+            return _Question(rows, None, marks[0])
         for at, earlier in enumerate(rows.joins):
             if earlier == join and marks == [row.marks[at] for row in rows.chances]:
-                return rows, at, None
-        marked = (
-            (Row(row.cells, (*row.marks, mark)), chance)
-            for (row, chance), mark in zip(rows.chances.items(), marks, strict=True)
-        )
-        return self.rows(marked, (*rows.joins, join)), len(rows.joins), None
+                return _Question(rows, at)
+        pairs = list(zip(rows.chances.items(), marks, strict=True))
+        marked = ((Row(row.cells, (*row.marks, mark)), chance) for (row, chance), mark in pairs)
+        blank = [pair for pair, mark in pairs if not mark]
+        counted = blank and type(join) is not Best and min(marks) == 0
+        left = self.rows(blank, rows.joins) if counted else None
+        return _Question(self.rows(marked, (*rows.joins, join)), len(rows.joins), None, left)
 
-    def _answer(self, table: Table, join: Join, rows: Rows, at: int | None, mark: Any) -> Any:
-        if at is None:
-            return mark * table.size if join is operator.add else reduce(join, [mark] * table.size)
-        if at < len(table.answers):
-            return table.answers[at]
-        if table.spent or at >= _MOST_QUESTIONS:
-            self.give_up("it is read in its order too" if table.spent else "so much of it is read")
+    def _options(self, table: Table, join: Join, question: _Question) -> Options:
+        one = self.chooser.numbers.one
+        if question.at is None:
+            same = [question.mark] * table.size
+            return [(sum(same) if join is operator.add else reduce(join, same), one)]
+        if question.at < len(table.answers):
+            return [(table.answers[question.at], one)]
+        self.check(table)
+        if question.at >= _MOST_QUESTIONS:
+            self.give_up("so much of it is read")
         # A float may have lost answers that are too unlikely for it.
-        options = self._given(rows, table.size).get(table.answers, [(TAIL, 1.0)])
+        return self._given(question.rows, table.size).get(table.answers, [(TAIL, one)])
+
+    def _answer(self, table: Table, question: _Question, options: Options) -> Any:
         if len(options) == 1 and options[0][0] is not TAIL:
             return options[0][0]
-        answer = self.pick(options)
-        table.rows, table.answers = rows, (*table.answers, answer)
+        answer = self.pick(list, options)
+        if question.if_nothing and not answer:
+            table.rows = question.if_nothing
+        else:
+            table.rows, table.answers = question.rows, (*table.answers, answer)
         return answer
 
     def _given(self, rows: Rows, size: int) -> dict[tuple[Any, ...], Options]:
@@ -231,7 +316,7 @@ class Tables:
         while len(layers) <= size:
             if len(layers[-1]) > _MOST_TOTALS:
                 self.give_up("so much of it is read")
-            self.chooser.budget.spend(0, 2 * len(layers[-1]) * len(steps))
+            self.chooser.budget.charge(2 * len(layers[-1]) * len(steps))
             after: dict[tuple[Any, ...], Weight] = {}
             for marks, chance in steps.items():
                 for totals, weight in layers[-1].items():
@@ -239,3 +324,18 @@ class Tables:
                     after[key] = after.get(key, 0) + weight * chance
             layers.append(after)
         return layers[size]
+
+
+def only(rows: Iterable[tuple[Row, Weight]], columns: Sequence[int]) -> list[tuple[Row, Weight]]:
+    """Rows and their weights, with only some columns."""
+    return [(Row(tuple(row.cells[at] for at in columns), row.marks), p) for row, p in rows]
+
+
+def _together(join: Join, first: Options, second: Options) -> Options:
+    """The odds of the total of two independent totals."""
+    odds: dict[Any, Weight] = {}
+    for a, p in first:
+        for b, q in second:
+            total = TAIL if a is TAIL or b is TAIL else join(a, b)
+            odds[total] = odds.get(total, 0) + p * q
+    return list(odds.items())
