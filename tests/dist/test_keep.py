@@ -54,6 +54,20 @@ def test_large_pools_have_the_mean_of_their_order_statistics(low, high):
     assert floats == pytest.approx(exact, rel=1e-12, abs=0)
 
 
+@pytest.mark.parametrize("ends", [(3, 0), (0, 3), (1, 2)])
+@pytest.mark.parametrize("score", [int, lambda face: (face > 4) - (face == 1), lambda x: x % 4])
+@pytest.mark.parametrize("rarest", [0, -math.inf])
+def test_the_ways_for_large_pools_agree_on_small_ones(ends, score, rarest, monkeypatch):
+    monkeypatch.setattr("oddsmith.dist.polynomials._FEW_STEPS", 0)
+    monkeypatch.setattr("oddsmith.dist.keep._RAREST_IN_FLOATS", rarest)
+    loaded = {1: Fraction(1, 2), 2: Fraction(1, 6), 7: Fraction(1, 3)}
+    expected = naive_keep([(loaded, 6)], *ends, score)
+    options = {"drop_lowest": ends[0], "drop_highest": ends[1], "score": score}
+    assert keep(loaded, 6, **options) == expected
+    floats = keep({face: float(p) for face, p in loaded.items()}, 6, **options)
+    assert floats == pytest.approx(expected, rel=1e-13, abs=0)
+
+
 def test_thousands_of_dice_keep_their_tails():
     best = keep(die(6), 3000, drop_lowest=2999)
     assert best[5] == pytest.approx(float(Fraction(5**3000 - 4**3000, 6**3000)), rel=1e-11, abs=0)

@@ -2,14 +2,16 @@
 
 import random
 from dataclasses import replace
+from itertools import pairwise
 from math import comb
+from types import SimpleNamespace
 
 import pytest
 
 import oddsmith as odds
 from oddsmith.model.reading import read_model
 from oddsmith.solver import plain_play
-from oddsmith.solver.audit import audit
+from oddsmith.solver.audit import _LOOKS, _Events, audit
 from oddsmith.solver.explore.games import Games, Odds
 from oddsmith.solver.shortcuts import repeats
 from oddsmith.solver.shortcuts.face_down.decks import LazyDeck
@@ -49,6 +51,21 @@ def test_ten_points_are_caught_and_the_truth_passes(seed, monkeypatch):
 def test_ten_points_are_caught_when_spread_over_many_outcomes():
     tilted = {face: 0.012 if face <= 50 else 0.008 for face in range(1, 101)}
     assert "outcomes up to" in problem(d100, tilted)
+
+
+@pytest.mark.parametrize("p", [0.02, 0.15, 0.5, 0.8])
+def test_stopping_early_seldom_lets_ten_points_pass(p):
+    pick, passed = random.Random(1), 0
+    for _ in range(150):
+        events, heads = _Events(Odds({False: 1 - p, True: p}, 0, 0)), 0
+        for before, games in pairwise([0, *_LOOKS]):
+            heads += sum(pick.random() < p + 0.1 for _ in range(games - before))
+            outcomes = {False: games - heads, True: heads}
+            events.count(play := SimpleNamespace(games=games, outcomes=outcomes, unfinished=0))
+            if not events.are_in_doubt(games):
+                break
+        passed += not events.problem(play)
+    assert passed <= 1
 
 
 def test_an_impossible_outcome_fails_at_once():

@@ -12,6 +12,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from oddsmith.dist import algebra
 from oddsmith.dist.questions import Condition, Result, as_key, as_test, in_order, looked_up
+from oddsmith.dist.ratios import added
 from oddsmith.dist.tail import tail_matters
 from oddsmith.errors import InputError, ModelError
 
@@ -108,7 +109,7 @@ class Dist(Result[Probability]):
         return not isinstance(next(iter(self._weights.values()), self.never_ends), float)
 
     def _sum(self, terms: Iterable[Any]) -> Probability:
-        return sum(terms, Fraction(0)) if self._in_fractions else math.fsum(terms)
+        return added(terms) if self._in_fractions else math.fsum(terms)
 
     def _share(self, outcomes: Iterable[Any]) -> Probability:
         chances = [self._weights[outcome] for outcome in outcomes]
@@ -334,9 +335,10 @@ def solved(
     """A `Dist` of probabilities taken as they are. `mean` is one that was solved exactly."""
     dist = Dist.__new__(Dist)
     weights = in_order(probabilities)
-    kinds = {type(p) for p in (*weights.values(), missing or 0, never_ends or 0)}
+    listed = set(map(type, weights.values()))
+    kinds = listed | {type(missing or 0), type(never_ends or 0)}
     kind: Any = float if any(issubclass(k, float) for k in kinds) else Fraction
-    if set(map(type, weights.values())) != {kind}:
+    if listed != {kind}:
         weights = {outcome: kind(p) for outcome, p in weights.items()}
     dist._weights, dist._missing, dist._never_ends = weights, kind(missing), kind(never_ends)
     dist._mean, dist._notes, dist._states = mean, tuple(notes), states

@@ -10,12 +10,13 @@ polynomial, and Horner's rule covers every j with one multiplication each.
 Anything else (the middle dice, or unlike dice) goes down the faces, and tracks how many dice of
 each kind have not shown yet.
 
-Both only ever add positive terms, so floats stay right in relative terms. Binomial weights are
-worked out as Decimals, whose exponents do not overflow at a thousand dice as a float's do.
+Both only ever add positive terms, so floats stay right in relative terms. Where a roll may be
+too rare for a float, as with a thousand dice, binomial weights are worked out as Decimals.
 """
 
 import decimal
 import math
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ from typing import Any
 from oddsmith.dist.polynomials import (
     Chance,
     Polynomial,
-    chances_of,
+    Rational,
     common_step,
     is_exact,
     storage,
@@ -38,6 +39,7 @@ Die = Mapping[Any, Chance]
 Score = Callable[[Any], int]
 
 _WIDE = decimal.Context(prec=28, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+_RAREST_IN_FLOATS = math.log(1e-250)
 _MOST_SECONDS = 20
 
 
@@ -86,11 +88,11 @@ def keep_among(
     one_end = len(dice) == 1 and not skipped
     kind = _affordable_storage(dice, powers, kept, skipped, one_end, exact, calls)
     with decimal.localcontext(_WIDE):
-        wide = Fraction if exact else lambda p: +decimal.Decimal(float(p))
+        wide, narrow = _numbers(dice, kind, exact)
         chances = [[wide(die.get(face, 0)) for face in faces] for die, _ in dice]
-        pool = _Pool(powers, chances, [n for _, n in dice], kind, Fraction if exact else float)
+        pool = _Pool(powers, chances, [n for _, n in dice], kind, narrow)
         total = _by_threshold(pool, kept) if one_end else _by_face(pool, skipped, kept)
-    return chances_of(total, kept * least, step)
+    return total.totals(kept * least, step)
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,19 @@ class _Pool:
     counts: list[int]
     kind: type[Polynomial]
     narrow: Callable[[Chance], Chance]  # from a weight to a coefficient
+
+
+def _numbers(dice: Sequence[tuple[Die, int]], kind: type[Polynomial], exact: bool) -> Any:
+    """What makes a weight of a chance, and what makes a coefficient of a weight."""
+    if kind is Rational:
+        from flint import fmpq
+
+        return (lambda p: fmpq(p.numerator, p.denominator)), fmpq
+    if exact:
+        return Fraction, Fraction
+    if sum(n * math.log(float(min(die.values())) or 1e-320) for die, n in dice) > _RAREST_IN_FLOATS:
+        return float, float
+    return (lambda p: +decimal.Decimal(float(p))), float
 
 
 def _like_together(dice: Sequence[tuple[Die, int]]) -> list[tuple[Die, int]]:
@@ -131,10 +146,8 @@ def _by_threshold(pool: _Pool, kept: int) -> Polynomial:
         counts = _binomial(n, above, at + below, kept if above else 1)
         reached = _reaches(kept, n - kept, at / (at + below), below / (at + below))
         excess = kind.of({}).plus(better, pool.narrow(1 / above), -power) if above else better
-        horner = kind.of({})
-        for j in reversed(range(len(counts))):
-            horner = horner.times(excess).plus(one, pool.narrow(counts[j] * reached[j]), 0)
-        total = total.plus(horner, pool.narrow(1), kept * power)
+        weights = list(map(pool.narrow, map(operator.mul, counts, reached)))
+        total = total.plus(excess.powers(weights), pool.narrow(1), kept * power)
         better = better.plus(one, pool.narrow(at), power)
         above += at
     return total

@@ -13,12 +13,14 @@ a chance of 1e-300 has as many right digits as one of 0.1; an FFT gives noise be
 
 from __future__ import annotations
 
+import itertools
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeVar
+
+from oddsmith.dist.ratios import as_whole, over
 
 if TYPE_CHECKING:
     from numpy import float64
@@ -28,9 +30,10 @@ if TYPE_CHECKING:
 Chance = Any
 Chances = Mapping[int, Chance]
 
-# Below this many multiplications, plain Python finishes before NumPy or FLINT is warm.
-_FEW_FLOAT_STEPS = 3000
-_FEW_FRACTION_STEPS = 300
+# Up to this many multiplications take a millisecond or two in plain Python. To load NumPy or FLINT
+# takes a hundred, and in a browser, seconds.
+_FEW_STEPS = 20_000
+_LONG_PRODUCT = 200_000
 _LIFT = 2.0**500
 
 
@@ -43,18 +46,25 @@ class Polynomial(Protocol):
     def plus(self, other: Self, weight: Chance, shift: int) -> Self:
         """This polynomial plus weight * x**shift * other."""
 
-    def terms(self) -> Iterable[tuple[int, Chance]]:
-        """Each power with its coefficient, in rising order."""
+    def powers(self, weights: Sequence[Chance]) -> Self:
+        """The sum of weights[k] * self**k, for one weight or more."""
+
+    def totals(self, start: int, step: int) -> dict[int, Chance]:
+        """The chance of each total `start + step * power`, rising, but for floats too small."""
+
+
+P = TypeVar("P", bound=Polynomial)
 
 
 def is_exact(*rolls: Mapping[Any, Chance]) -> bool:
     """Whether no chance is a float."""
-    return not any(isinstance(chance, float) for roll in rolls for chance in roll.values())
+    kinds = {kind for roll in rolls for kind in set(map(type, roll.values()))}
+    return not any(issubclass(kind, float) for kind in kinds)
 
 
 def storage(*, exact: bool, steps: float, filled: float) -> type[Polynomial]:
     """The best storage for about `steps` multiplications, given the share of powers in use."""
-    if filled < 1 / 64 or steps < (_FEW_FRACTION_STEPS if exact else _FEW_FLOAT_STEPS):
+    if filled < 1 / 64 or steps < _FEW_STEPS:
         return Sparse
     return Rational if exact else Dense
 
@@ -68,13 +78,19 @@ def common_step(*rolls: Iterable[int]) -> int:
     return step or 1
 
 
-def chances_of(polynomial: Polynomial, start: int, step: int) -> dict[int, Chance]:
-    """The chance of each total `start + step * power`, without floats too small to trust."""
-    return {
-        start + step * power: chance
-        for power, chance in polynomial.terms()
-        if (chance >= sys.float_info.min if isinstance(chance, float) else chance)
-    }
+def _horner(polynomial: P, weights: Sequence[Chance]) -> P:
+    total = polynomial.of({})
+    for weight in reversed(weights):
+        total = total.times(polynomial).plus(polynomial.of({0: weight}), 1, 0)
+    return total
+
+
+def _product(a: Iterable[tuple[int, Chance]], b: list[tuple[int, Chance]]) -> dict[int, Chance]:
+    product: dict[int, Chance] = {}
+    for i, p in a:
+        for j, q in b:
+            product[i + j] = product.get(i + j, 0) + p * q
+    return product
 
 
 @dataclass(slots=True)
@@ -86,11 +102,12 @@ class Sparse:
         return cls(chances)
 
     def times(self, other: Sparse) -> Sparse:
-        product: dict[int, Chance] = {}
-        for i, p in self.chances.items():
-            for j, q in other.chances.items():
-                product[i + j] = product.get(i + j, 0) + p * q
-        return Sparse(product)
+        a, b = self.chances, other.chances
+        if min(len(a), len(b)) < 2 or not is_exact(a, b):
+            return Sparse(_product(a.items(), list(b.items())))
+        (left, below), (right, times) = as_whole(a.values()), as_whole(b.values())
+        ways = _product(zip(a, left, strict=True), list(zip(b, right, strict=True)))
+        return Sparse(dict(zip(ways, over(ways.values(), below * times), strict=True)))
 
     def plus(self, other: Sparse, weight: Chance, shift: int) -> Sparse:
         total = dict(self.chances)
@@ -98,8 +115,15 @@ class Sparse:
             total[power + shift] = total.get(power + shift, 0) + weight * chance
         return Sparse(total)
 
-    def terms(self) -> Iterable[tuple[int, Chance]]:
-        return sorted(self.chances.items())
+    def powers(self, weights: Sequence[Chance]) -> Sparse:
+        return _horner(self, weights)
+
+    def totals(self, start: int, step: int) -> dict[int, Chance]:
+        return {
+            start + step * power: chance
+            for power, chance in sorted(self.chances.items())
+            if (chance >= sys.float_info.min if isinstance(chance, float) else chance)
+        }
 
 
 @dataclass(slots=True)
@@ -122,7 +146,7 @@ class Dense:
         a, b, start = self.chances, other.chances, self.start + other.start
         if not (len(a) and len(b)):
             return Dense.of({})
-        if len(a) * len(b) < 200_000:
+        if len(a) * len(b) < _LONG_PRODUCT:
             return Dense(start, np.convolve(a, b))
         # Lifting keeps the products out of the subnormal range, where a CPU is 50 times slower.
         product = np.convolve(a * _LIFT, b * _LIFT) * _LIFT**-2
@@ -144,8 +168,26 @@ class Dense:
         total[j : j + len(b)] += weight * b
         return Dense(start, total)
 
-    def terms(self) -> Iterable[tuple[int, Chance]]:
-        return enumerate(self.chances.tolist(), self.start)
+    def powers(self, weights: Sequence[Chance]) -> Dense:
+        import numpy as np
+
+        # With zeros as far as the power 0, each product has a place for the next weight.
+        low = min(self.start, 0)
+        size = max(self.start + len(self.chances), 1) - low
+        if len(weights) * size**2 >= _LONG_PRODUCT:
+            return _horner(self, weights)
+        factor = np.zeros(size)
+        factor[self.start - low :][: len(self.chances)] = self.chances
+        total = np.array(weights[-1:], float)
+        for count, weight in enumerate(weights[-2::-1], 1):
+            total = np.convolve(total, factor)
+            total[-low * count] += weight
+        return Dense(low * (len(weights) - 1), total)
+
+    def totals(self, start: int, step: int) -> dict[int, Chance]:
+        totals = itertools.count(start + step * self.start, step)
+        trusted = (self.chances >= sys.float_info.min).tolist()
+        return dict(itertools.compress(zip(totals, self.chances.tolist(), strict=False), trusted))
 
 
 @dataclass(slots=True)
@@ -158,10 +200,10 @@ class Rational:
         from flint import fmpq_poly
 
         start = min(chances, default=0)
-        denominator = math.lcm(*(chance.denominator for chance in chances.values()))
+        ways, denominator = as_whole(chances.values())
         numerators = [0] * (max(chances, default=-1) - start + 1)
-        for power, chance in chances.items():
-            numerators[power - start] = chance.numerator * (denominator // chance.denominator)
+        for power, count in zip(chances, ways, strict=True):
+            numerators[power - start] = count
         return cls(start, fmpq_poly(numerators, denominator))
 
     def times(self, other: Rational) -> Rational:
@@ -178,7 +220,15 @@ class Rational:
             return Rational(self.start, self.chances + scaled.left_shift(gap))
         return Rational(self.start + gap, self.chances.left_shift(-gap) + scaled)
 
-    def terms(self) -> Iterable[tuple[int, Chance]]:
-        denominator = int(self.chances.denom())
-        for power, numerator in enumerate(self.chances.numer().coeffs(), self.start):
-            yield power, Fraction(int(numerator), denominator)
+    def powers(self, weights: Sequence[Chance]) -> Rational:
+        from flint import fmpq_poly
+
+        if self.start >= 0:
+            return Rational(0, fmpq_poly(*as_whole(weights))(self.chances.left_shift(self.start)))
+        return _horner(self, weights)
+
+    def totals(self, start: int, step: int) -> dict[int, Chance]:
+        totals = itertools.count(start + step * self.start, step)
+        ways = list(map(int, self.chances.numer().coeffs()))
+        chances = over(filter(None, ways), int(self.chances.denom()))
+        return dict(zip(itertools.compress(totals, ways), chances, strict=True))

@@ -1,5 +1,6 @@
 """The questions that an exact result and an estimate answer alike."""
 
+import operator
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from numbers import Real
@@ -29,7 +30,10 @@ def sorted_if_possible(items: Collection[Any]) -> list[Any]:
 
 def in_order(weights: Mapping[Any, P]) -> dict[Any, P]:
     """The outcomes that have any weight, sorted where they sort."""
-    return {x: weight for x in sorted_if_possible(weights) if (weight := weights[x])}
+    outcomes = sorted_if_possible(weights)
+    if all(map(operator.is_, outcomes, weights)) and all(weights.values()):
+        return dict(weights)
+    return {x: weight for x in outcomes if (weight := weights[x])}
 
 
 def as_key(value: object) -> Any:

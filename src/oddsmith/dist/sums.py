@@ -12,7 +12,6 @@ from oddsmith.dist.polynomials import (
     Chances,
     Polynomial,
     Sparse,
-    chances_of,
     common_step,
     is_exact,
     storage,
@@ -45,7 +44,7 @@ def add(a: Chances, b: Chances) -> dict[int, Chance]:
         _afford((max(left) + max(right)) * (_bits(a) + _bits(b)), _MOST_FRACTION_BITS, exact)
     else:
         _afford(cells, _MOST_FLOAT_STEPS, exact)
-    return chances_of(kind.of(left).times(kind.of(right)), min(a) + min(b), step)
+    return kind.of(left).times(kind.of(right)).totals(min(a) + min(b), step)
 
 
 def repeat(a: Chances, n: int) -> dict[int, Chance]:
@@ -73,7 +72,7 @@ def repeat(a: Chances, n: int) -> dict[int, Chance]:
     else:
         bell = _DEVIATIONS_IN_A_FLOAT * _deviation(die) * math.sqrt(n) + max(die)
         _afford(min(width**2 // 3, bell**2), _MOST_FLOAT_STEPS, exact)
-    return chances_of(_power(kind.of(die), n), n * min(a), step)
+    return _power(kind.of(die), n).totals(n * min(a), step)
 
 
 def _power(die: Polynomial, n: int) -> Polynomial:

@@ -39,7 +39,7 @@ def dice(text: str, *, dialect: str = "roll20", fractions: bool = False) -> Dist
         result = evaluation.of(tree) if symbols is None else symbols
     except Fault as fault:
         raise fault.shown_in(text) from None
-    if symbols is None and not fractions and any(type(value) is not int for value in result):
+    if symbols is None and not fractions and set(map(type, result)) - {int}:
         result = result.map(lambda value: value if type(value) is int else float(value))
     notes += dict.fromkeys(evaluation.notes)
     return solved(dict(result.items()), missing=result.missing, notes=notes) if notes else result

@@ -1,7 +1,7 @@
 """How Roll20, Foundry VTT and Avrae spell their modifiers, and where their meanings part."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -98,13 +98,17 @@ class Dialect:
     @cached_property
     def pattern(self) -> str:
         """A regular expression for one modifier."""
+        return self.pattern_of(ALL_WORDS)
+
+    def pattern_of(self, words: Iterable[str]) -> str:
+        """The same for only some of `ALL_WORDS`, which is quicker to compile."""
         # Without this, Roll20 would take Foundry's rr2 for r and then r2.
         foreign = [word for word in ("rr", "ro") if word not in self.words]
         spellings = [
-            re.escape(word) + self.words[word].argument for word in ALL_WORDS if word in self.words
+            re.escape(word) + self.words[word].argument for word in words if word in self.words
         ]
         banned = "|".join([r"(?<=\s)!=", *foreign])
-        return f"(?!{banned})(?:{'|'.join(spellings)})"
+        return f"(?!{banned})(?:{'|'.join(spellings) or '(?!)'})"
 
 
 ROLL20 = Dialect("Roll20", _ROLL20_WORDS, "kh3, dl1, !, !!, r1, ro<2 or >5")

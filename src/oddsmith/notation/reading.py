@@ -10,7 +10,7 @@ from typing import Any
 
 from oddsmith.errors import TooLargeError
 from oddsmith.notation.custom import read_faces
-from oddsmith.notation.dialects import AVRAE, FOUNDRY, ROLL20, Dialect
+from oddsmith.notation.dialects import ALL_WORDS, AVRAE, FOUNDRY, ROLL20, Dialect
 from oddsmith.notation.modifiers import arranged, read_modifier
 from oddsmith.notation.remarks import notes_on_comment, phrase
 from oddsmith.notation.syntax import (
@@ -199,7 +199,8 @@ class _Reader:
             return None
         written, at = [], start.end()
         while at < len(text):
-            if not (modifier := re.compile(self.dialect.pattern).match(text, at)):
+            words = [word for word in ALL_WORDS if text.startswith(word, at)]
+            if not (modifier := re.compile(self.dialect.pattern_of(words)).match(text, at)):
                 return None
             written.append((modifier[0], at))
             at = modifier.end()

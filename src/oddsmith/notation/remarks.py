@@ -7,7 +7,7 @@ from oddsmith.notation.dialects import AVRAE, DIALECTS, FOUNDRY, ROLL20, Dialect
 from oddsmith.notation.syntax import Fault
 
 _LABEL = re.compile(r"(?!.*d\d[^:]*#.*:)((?:[^:\[]|\[[^\[\]]*\])*):")
-_ENCLOSED = r"\[[^\[\]]*\]|(?<=d)\s*\{[^{}]*\}"
+_ENCLOSED = re.compile(r"\[[^\[\]]*\]|(?<=d)\s*\{[^{}]*\}", re.I)
 _WORD_AFTER_ROLL = re.compile(r"(?<=[\w)}\]%!])\s+([^\W\d_]+)")
 _CHAT_COMMAND = re.compile(r"\s*[/!](roll|gmroll|gr|r)\b", re.I)
 _MORE_ROLL = re.compile(r"(?<![a-z])d\d|[-+*/<>=]\s*\d", re.I)
@@ -71,4 +71,4 @@ def as_read(text: str, dialect: Dialect) -> str:
 
 def _masked(roll: str) -> str:
     """The roll with a bracket for each character of a [label] or of a die's {faces}."""
-    return re.sub(_ENCLOSED, lambda found: "]" * len(found[0]), roll, flags=re.I)
+    return _ENCLOSED.sub(lambda found: "]" * len(found[0]), roll)

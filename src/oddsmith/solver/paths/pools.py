@@ -6,10 +6,11 @@ Cursor 0 has nothing left.
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate, product
-from math import comb, lcm, prod
+from math import comb, prod
 from operator import sub
 from typing import Any, NamedTuple
 
+from oddsmith.dist.ratios import as_whole
 from oddsmith.solver.paths.counting import count_splits, splits
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
@@ -64,8 +65,7 @@ class Pools:
     def pool(self, key: Hashable, faces: list[Any], weights: list[Weight], n: int) -> int:
         """The cursor before `n` dice. `key` is the same for the same faces."""
         if self.chooser.numbers.exact:  # whole weights, so that the ways can be counted
-            scale = lcm(*{int(weight.denominator) for weight in weights})
-            weights = [int(w.numerator) * (scale // int(w.denominator)) for w in weights]
+            weights, _ = as_whole(weights)
         return self._cursor(("pool", self._source((key, *weights), faces, weights), 0, n))
 
     def deal(self, key: Hashable, cards: list[Any], copies: list[int], sizes: Sequence[int]) -> int:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any, NoReturn, TypeAlias
 
+from oddsmith.dist.ratios import in_lowest_terms
 from oddsmith.model.signals import Refusal
 
 Weight: TypeAlias = Any
@@ -66,7 +67,7 @@ class Fractions(Floats):
         return self.of(simplest(float(number)))
 
     def public(self, weight: Weight) -> Any:
-        return Fraction(int(weight.numerator), int(weight.denominator))
+        return in_lowest_terms(int(weight.numerator), int(weight.denominator))
 
 
 def simplest(number: float) -> Fraction:

@@ -10,11 +10,12 @@ A branch then multiplies a weight by the ways to take it, and the denominator ne
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import comb, lcm
+from math import comb
 from typing import Any
 
 import numpy as np
 
+from oddsmith.dist.ratios import as_whole
 from oddsmith.solver.paths.pools import Pools
 from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.shortcuts.bulk.games import Games
@@ -71,9 +72,9 @@ class Ways(Chances):
     _denominator = 1
 
     def entering(self, batch: dict[Any, Weight], slot: int) -> dict[Any, Any]:
-        shares = {key: weight / self.pools.ways(key[slot]) for key, weight in batch.items()}
-        self._denominator = lcm(*{int(share.denominator) for share in shares.values()})
-        return {key: int(share * self._denominator) for key, share in shares.items()}
+        shares = [weight / self.pools.ways(key[slot]) for key, weight in batch.items()]
+        weights, self._denominator = as_whole(shares)
+        return dict(zip(batch, weights, strict=True))
 
     def column(self, weights: Sequence[Any]) -> Any:
         return np.array(weights, object)
