@@ -236,10 +236,11 @@ def _affordable_storage(
     if one_end:
         weights, operations = faces * (n + 2 * kept), faces * kept
         each = totals * ((span if kept > 1 else 0) + 50) / 24
+        by_hand = totals * (1 + min(span, totals) * max(0, kept - 2) / kept) / 4
     else:
         weights, operations = _steps_by_face(dice, skipped + kept)
-        each = totals
-    kind = storage(exact=exact, steps=operations * totals / 4, filled=totals / (kept * span))
+        each, by_hand = totals, totals * (4 if exact else 0.4)
+    kind = storage(exact=exact, steps=operations * by_hand, filled=totals / (kept * span))
     slowdown = 4 + n / 10 if exact else 1
     sparse = 300 if totals < kept * span / 64 else 1
     work = (weights * 700 + operations * (4000 + min(each, 1e30) * sparse)) / 1e9 * slowdown

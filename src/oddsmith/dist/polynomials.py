@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 Chance = Any
 Chances = Mapping[int, Chance]
 
-# Up to this many multiplications take a millisecond or two in plain Python. To load NumPy or FLINT
+# Up to this many multiplications take a few milliseconds in plain Python. To load NumPy or FLINT
 # takes a hundred, and in a browser, seconds.
-_FEW_STEPS = 20_000
+_FEW_STEPS = 60_000
 _LONG_PRODUCT = 200_000
 _LIFT = 2.0**500
 

@@ -103,12 +103,12 @@ def compare(seeds, tmp_path, monkeypatch, merges):
 
 
 def test_generated_loops(tmp_path, monkeypatch, merges):
-    compare(range(60), tmp_path, monkeypatch, merges)
+    compare(range(40), tmp_path, monkeypatch, merges)
 
 
 @pytest.mark.slow
 def test_many_generated_loops(tmp_path, monkeypatch, merges):
-    compare(range(60, 700), tmp_path, monkeypatch, merges)
+    compare(range(40, 700), tmp_path, monkeypatch, merges)
 
 
 def total(rng):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith.solver.shortcuts.bulk.games import LARGEST, Games, NotPlain
+from oddsmith.solver.shortcuts.bulk.games import LARGEST, Games, NotPlain, of_numbers
 from oddsmith.solver.shortcuts.bulk.weights import Chances
 
 _ROWS_AT_ONCE = 15_000  # which keeps the columns in the processor's cache
@@ -22,8 +22,11 @@ class Branches:
         self, weights: Chances, games: Games, cursor: str, names: Sequence[str | None]
     ) -> None:
         self._cursor = cursor
-        self._cursors = np.array(sorted(set(games.variables[cursor].tolist())))
-        cursors = self._cursors.tolist()
+        column = games.filled(cursor)
+        self._least = column.min()
+        used = np.bincount(column - self._least).astype(bool)
+        self._places = used.cumsum() - 1
+        cursors = (used.nonzero()[0] + self._least).tolist()
         self._counts, items, after, shares = _rolled(weights, cursors) or _listed(weights, cursors)
         if len(items) != len(names):
             raise NotPlain
@@ -33,7 +36,7 @@ class Branches:
 
     def taken(self, games: Games) -> Iterator[Games]:
         """Each game once for each of its branches, a limited number of rows at a time."""
-        place = self._cursors.searchsorted(games.variables[self._cursor])
+        place = self._places.take(games.filled(self._cursor) - self._least)
         counts = self._counts.take(place)
         ends = counts.cumsum()
         offsets = self._starts.take(place) - (ends - counts)
@@ -41,11 +44,11 @@ class Branches:
         start = done = 0
         while start < len(games):
             stop = max(start + 1, int(ends.searchsorted(done + _ROWS_AT_ONCE, "right")))
-            rows = np.arange(start, stop).repeat(counts[start:stop])
-            taken = offsets.take(rows) + np.arange(done, done + len(rows))
-            before, branch = lasting.rows(rows), self._branches.rows(taken)
+            before = lasting.repeated(start, stop, counts[start:stop])
+            taken = offsets[start:stop].repeat(counts[start:stop])
+            branch = self._branches.rows(taken + np.arange(done, done + len(taken)))
             yield Games(before.variables | branch.variables, before.weights * branch.weights)
-            start, done = stop, done + len(rows)
+            start, done = stop, done + len(taken)
 
 
 def branched(games: Games, pools: Sequence[Branches]) -> Iterator[Games]:
@@ -89,4 +92,4 @@ def _whole(values: Any) -> Any:
         return values
     if set(map(type, values)) != {int} or max(map(abs, values)) > LARGEST:
         raise NotPlain
-    return np.int64(values[0]) if len(set(values)) == 1 else np.array(values, np.int64)
+    return of_numbers(values)

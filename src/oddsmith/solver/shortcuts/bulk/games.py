@@ -50,6 +50,19 @@ class Games:
         }
         return Games(variables, self.weights.take(chosen))
 
+    def repeated(self, start: int, stop: int, times: Any) -> "Games":
+        """The games from `start` to `stop`, each as many `times` as is given for it."""
+        variables = {
+            word: column[start:stop].repeat(times) if varies(column) else column
+            for word, column in self.variables.items()
+        }
+        return Games(variables, self.weights[start:stop].repeat(times))
+
+    def filled(self, word: str) -> Any:
+        """A variable's value in each game."""
+        column = self.variables[word]
+        return column if varies(column) else column.repeat(len(self))
+
     def split(self, holds: Column) -> tuple["Games", "Games"]:
         """The games where `holds` is true, and the others."""
         count = np.count_nonzero(holds) * (1 if varies(holds) else len(self))
@@ -61,13 +74,13 @@ class Games:
     def keys(self, words: Sequence[str], truths: Sequence[Frozen]) -> Iterator[Key]:
         """Each game's key. `truths` are the frozen forms of False and True."""
 
-        def forms(column: Column | Same) -> Iterable[Frozen]:
-            if isinstance(column, Same):
+        def forms(word: str) -> Iterable[Frozen]:
+            if isinstance(column := self.variables[word], Same):
                 return repeat(column.form, len(self))
-            values: list[int] = _filled(column, len(self)).tolist()
+            values: list[int] = self.filled(word).tolist()
             return map(truths.__getitem__, values) if column.dtype == bool else values
 
-        return zip(*(forms(self.variables[word]) for word in words), strict=True)
+        return zip(*map(forms, words), strict=True)
 
 
 def from_keys(
@@ -97,9 +110,14 @@ def from_keys(
             if sort is bool:
                 variables[word] = np.array([form is truths[1] for form in forms])
             else:
-                variables[word] = np.array(forms, np.int64) if sort is int else sort
+                variables[word] = of_numbers(forms) if sort is int else sort
         found.append(Games(variables, as_column([batch[key] for key in keys])))
     return found
+
+
+def of_numbers(values: Sequence[int]) -> Column:
+    """A column of whole numbers, which is one number if they are all the same."""
+    return np.array(values, np.int64) if len(set(values)) > 1 else np.int64(values[0])
 
 
 def alike(parts: Iterable[Games]) -> list[list[Games]]:
@@ -118,19 +136,14 @@ def stacked(parts: Sequence[Games]) -> Games:
     """One set of games, from sets that are alike."""
     if len(parts) == 1:
         return parts[0]
-    variables = {
-        word: column
-        if isinstance(column, Same)
-        else np.concatenate([_filled(part.variables[word], len(part)) for part in parts])
-        for word, column in parts[0].variables.items()
-    }
+    variables = dict(parts[0].variables)
+    for word, first in variables.items():
+        columns = [part.variables[word] for part in parts]
+        if any(map(varies, columns)) or any(column != first for column in columns):
+            variables[word] = np.concatenate([part.filled(word) for part in parts])
     return Games(variables, np.concatenate([part.weights for part in parts]))
 
 
 def varies(column: Column | Same) -> bool:
     """Whether a column has a value for each row."""
     return type(column) is np.ndarray and column.ndim > 0
-
-
-def _filled(column: Column, rows: int) -> Any:
-    return column if varies(column) else column.repeat(rows)

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from oddsmith.solver.explore.running import Run
 
 _UNMERGED_ROWS = 15_000
-_ROWS_TO_A_BRANCH = {False: 12, True: 3}  # what costs as much in Python, in floats and fractions
+_ROWS_TO_A_BRANCH = {False: 16, True: 3}  # what costs as much in Python, in floats and fractions
 _MOST_KINDS = 30
 
 
@@ -83,7 +83,8 @@ class Rounds:
         self.names = list(map(self._names, targets))
         self.cursors = [f"{self.loop.cursor} {i}" for i in range(len(targets))]
         for games in found:
-            whole: Any = games.variables.pop(self.loop.cursor)
+            whole = games.filled(self.loop.cursor)
+            del games.variables[self.loop.cursor]
             parts = np.array([pools.zipped(c) for c in whole.tolist()]).T if zipped else [whole]
             games.variables.update(zip(self.cursors, parts, strict=True))
         return found
@@ -170,7 +171,7 @@ class Rounds:
 
     def _whole_cursor(self, games: Games) -> Games:
         if self.cursors[0] in games.variables:
-            parts: list[Any] = [games.variables[word] for word in self.cursors]
+            parts = list(map(games.filled, self.cursors))
             if self.zipped:
                 rows = zip(*(part.tolist() for part in parts), strict=True)
                 parts = [np.array(list(map(self.pools.together, rows)))]

@@ -44,16 +44,13 @@ class Chances:
 
     def binomial(self, dice: Any, hit: Weight, miss: Weight) -> Any:
         """For each number of `dice` in turn, the weights of none to all of them hitting."""
-        n, hits = dice[:, None], np.arange(dice.max() + 1)
+        hits = np.arange(dice.max() + 1)
+        after = dice[:, None] - hits
+        rises = np.maximum(after, 0) * (min(hit / miss, 1e300) / (hits + 1))  # to one hit more
         # Working outwards from the likeliest count, no float overflows.
-        mode = np.minimum(n, (n + 1) * (hit / (hit + miss))).astype(np.int64)
-        with np.errstate(all="ignore"):
-            rises = (n - hits + 1) / hits * (hit / miss)  # from one hit fewer
-            terms = np.where(hits > mode, rises, 1).cumprod(1)
-            falls = np.where(hits <= mode, 1 / rises, 1)
-            terms[:, :-1] *= falls[:, :0:-1].cumprod(1)[:, ::-1]
-            possible = hits <= n
-            return (terms / terms.sum(1, keepdims=True, where=possible))[possible]
+        terms = (1 / np.maximum(rises, 1))[:, ::-1].cumprod(1)[:, ::-1]
+        terms[:, 1:] *= np.minimum(rises[:, :-1], 1).cumprod(1)
+        return (terms / terms.sum(1, keepdims=True))[after >= 0]
 
     def leaving(self, games: Games, cursors: Sequence[str]) -> Games:
         """The games, with weights that no longer hang on their cursors."""
@@ -96,7 +93,7 @@ class Ways(Chances):
     def leaving(self, games: Games, cursors: Sequence[str]) -> Games:
         weights = games.weights
         for word in cursors:
-            weights = weights * self.column([*map(self.pools.ways, games.variables[word].tolist())])
+            weights = weights * self.column([*map(self.pools.ways, games.filled(word).tolist())])
         return Games(games.variables, weights)
 
     def probabilities(self, weights: Any) -> list[Weight]:
