@@ -10,25 +10,10 @@ import numpy as np
 import pytest
 
 from oddsmith.markov import absorb, advance, arrivals, components, long_run
-from oddsmith.markov.arrays import edges
+from oddsmith.markov.edges import Edges
+from oddsmith.markov.graph import Sparse
 from oddsmith.markov.iteration import settle
-
-
-def close(expected, rel=1e-11):
-    return pytest.approx(expected, rel=rel, abs=0)
-
-
-def random_chain(rng, size, moves, absorbing):
-    rows = []
-    for _ in range(size):
-        targets = [] if rng.random() < absorbing else rng.sample(range(size), min(moves, size))
-        weights = [rng.randint(1, 5) for _ in targets]
-        rows.append({t: Fraction(w, sum(weights)) for t, w in zip(targets, weights, strict=True)})
-    return rows
-
-
-def as_floats(rows):
-    return [{state: float(p) for state, p in row.items()} for row in rows]
+from tests.markov.chains import SHAPES, as_floats, close, from_conductances, grid, random_chain, ruin
 
 
 def naive_limit(rows):
@@ -43,65 +28,6 @@ def naive_limit(rows):
     return matrix[0]
 
 
-def from_conductances(size, links):
-    """A walk on a weighted graph, and its long run: each state's share of all the weight."""
-    rows = [{} for _ in range(size)]
-    for a, b, weight in links:
-        rows[a][b] = rows[a].get(b, 0) + weight
-        rows[b][a] = rows[b].get(a, 0) + weight
-    totals = [sum(row.values()) for row in rows]
-    rows = [{j: w / total for j, w in row.items()} for row, total in zip(rows, totals, strict=True)]
-    return rows, np.array(totals) / math.fsum(totals)
-
-
-def grid(rng, *sides):
-    cells = np.arange(math.prod(sides)).reshape(sides)
-    for axis in range(len(sides)):
-        lines = np.moveaxis(cells, axis, 0)
-        for a, b in zip(lines[:-1].ravel().tolist(), lines[1:].ravel().tolist(), strict=True):
-            yield a, b, rng.uniform(1, 3)
-
-
-def mixed(rng, states):
-    for a, b in zip(states, [*states[1:], states[0]], strict=True):
-        yield a, b, 1.0
-        yield a, rng.choice(states), rng.uniform(1, 3)
-        yield a, rng.choice(states), rng.uniform(1, 3)
-
-
-SHAPES = {
-    "ring": lambda rng, n: [(i, (i + 1) % n, rng.uniform(1, 3)) for i in range(n)],
-    "wide ring": lambda rng, n: [
-        (i, (i + k) % n, rng.uniform(1, 3)) for i in range(n) for k in range(1, 7)
-    ],
-    "grid": lambda rng, n: grid(rng, 100 if n < 20_000 else 250, n // (100 if n < 20_000 else 250)),
-    "cube": lambda rng, n: grid(rng, *((20, 20, n // 400) if n < 20_000 else (50, 50, n // 2500))),
-    "stiff grid": lambda rng, n: [
-        (a, b, 10 ** rng.uniform(-30, 0)) for a, b, _ in grid(rng, 100, n // 100)
-    ],
-    "grid with a hub": lambda rng, n: [
-        *grid(rng, 100, n // 100),
-        *((0, i, 1e-6) for i in range(1, n, 3)),
-    ],
-    "tree": lambda rng, n: [(i, rng.randrange(i), 1.0) for i in range(1, n)],
-    "mixed": lambda rng, n: mixed(rng, range(n)),
-    "barbell": lambda rng, n: [
-        *mixed(rng, range(n // 2)),
-        *mixed(rng, range(n // 2, n)),
-        (0, n - 1, 1.0),
-    ],
-    "lollipop": lambda rng, n: [
-        *mixed(rng, range(n // 2)),
-        *((i, i - k, 1.0) for i in range(n // 2, n) for k in (1, 2, 3)),
-    ],
-    "two mixed halves": lambda rng, n: [
-        *mixed(rng, range(n // 3)),
-        *((a, b, 7 * w) for a, b, w in mixed(rng, range(n // 3, n))),
-        (0, n - 1, 1e-20),
-    ],
-}
-
-
 @pytest.mark.parametrize("size", [4000, pytest.param(100_000, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_long_run_of_large_chains(shape, size):
@@ -113,7 +39,7 @@ def test_long_run_of_large_chains(shape, size):
 @pytest.mark.parametrize("shape", ["mixed", "barbell", "two mixed halves"])
 def test_iteration_is_not_fooled_by_a_bottleneck(shape):
     rows, expected = from_conductances(6000, SHAPES[shape](random.Random(1), 6000))
-    moves = edges([{j: p for j, p in row.items() if j != i} for i, row in enumerate(rows)])
+    moves = Edges.of(Sparse.of([{j: p for j, p in r.items() if j != i} for i, r in enumerate(rows)]))
     weights = settle(moves, 6000, sweeps=5000)
     np.testing.assert_allclose(weights / weights.sum(), expected, rtol=1e-11)
 
@@ -140,10 +66,6 @@ def test_random_chains_agree_with_a_matrix_power(seed):
     fate = absorb(rows, 0, fractions=True)
     assert fate.ends == {i: p for i, p in exact.items() if not rows[i]}
     assert fate.never_ends == 1 - sum(fate.ends.values())
-
-
-def ruin(size, up):
-    return [{}, *({i - 1: 1 - up, i + 1: up} for i in range(1, size)), {}]
 
 
 def test_a_tiny_chance_keeps_its_digits():

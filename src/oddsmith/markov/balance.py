@@ -12,17 +12,31 @@ from decimal import Decimal
 from fractions import Fraction
 
 from oddsmith.errors import TooLargeError
-from oddsmith.markov.graph import Number
+from oddsmith.markov.graph import Number, Sparse
+from oddsmith.markov.dense import FLOAT_SPAN
 from oddsmith.markov.reduction import Reduction
 
 Moves = list[dict[int, Number]]
 
 # A walk that drifts along 2,000 states has weights 1e600 apart, which no float can span.
 _WIDE = decimal.Context(prec=19, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
-_FLOAT_SPAN = 1e-280
 _SMALL = 150  # states; below this, importing NumPy costs more than it saves
 _FEW_FRACTIONS = 8  # states; likewise for flint
 _MOST_FRACTIONS = 4000  # states in one dense rational system
+
+
+def split(chain: Sparse, members: list[int]) -> tuple[Moves, list[list[tuple[int, Number]]]]:
+    """Each member's moves to other members, numbered afresh, and its moves out of the component."""
+    place = {state: i for i, state in enumerate(members)}
+    inside: Moves = [{} for _ in members]
+    outside: list[list[tuple[int, Number]]] = [[] for _ in members]
+    for state, within, beyond in zip(members, inside, outside, strict=True):
+        for successor, p in chain.row(state):
+            if (other := place.get(successor)) is None:
+                beyond.append((successor, p))
+            elif successor != state:
+                within[other] = within[other] + p if other in within else p
+    return inside, outside
 
 
 def stationary(moves: Moves, fractions: bool) -> list[Number]:
@@ -37,8 +51,6 @@ def passage(
     moves: Moves, entering: list[Number], leaks: list[Number], fractions: bool
 ) -> tuple[list[Number], list[Number]]:
     """The expected visits to each state of a component, and the mass that leaves from each."""
-    if len(moves) == 2 and (visits := _visits_to_a_pair(moves, entering, leaks, fractions)):
-        return visits, [v * leak for v, leak in zip(visits, leaks, strict=True)]
     outside, total = len(moves), sum(entering)
     for row, leak in zip(moves, leaks, strict=True):
         if leak:
@@ -52,20 +64,6 @@ def passage(
         return [float(v) for v in wide], leaving
     visits = [w / unit * total for w in weights]
     return visits, [v * leak for v, leak in zip(visits, leaks, strict=True)]
-
-
-def _visits_to_a_pair(
-    moves: Moves, entering: list[Number], leaks: list[Number], fractions: bool
-) -> list[Number] | None:
-    """Two players who take turns to miss make thousands of these, so they get the closed form."""
-    (there,), (back,) = moves[0].values(), moves[1].values()
-    escape = leaks[0] * (leaks[1] + back) + there * leaks[1]
-    if not fractions and min(escape, there, back, sum(entering)) < 1e-100:
-        return None
-    return [
-        (entering[0] * (leaks[1] + back) + entering[1] * back) / escape,
-        (entering[1] * (leaks[0] + there) + entering[0] * there) / escape,
-    ]
 
 
 def _weights(moves: Moves, fractions: bool) -> list[Number]:
@@ -106,7 +104,7 @@ def _removing(moves: Moves, dearest: int, *, wide: bool) -> list[Number]:
     else:
         weights = reduction.restore([Decimal(1) if wide else 1.0])
     # Whatever underflowed on the way is negligible if every state's flow is far above it.
-    if not wide and not min(weights) * reduction.least_exit > sum(weights) * _FLOAT_SPAN:
+    if not wide and not min(weights) * reduction.least_exit > sum(weights) * FLOAT_SPAN:
         raise FloatingPointError
     return weights
 

@@ -1,101 +1,96 @@
-"""State reduction in dense blocks (the multifrontal method), so that BLAS does the work.
+"""State reduction in dense blocks (the multifrontal method), so that BLAS does the heavy work.
 
 A front is a small dense matrix: a run of states to remove, and the later states that they touch.
-What is left of it after the removal is added into a later front.
+What is left of it after the removal is added into a later front. Weights are on the scale on which
+the last state has 1. FloatingPointError is raised if they outrun the type of the moves.
 """
 
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oddsmith.markov import dense
+from oddsmith.markov.dissection import Plan
+from oddsmith.markov.edges import Edges
+from oddsmith.markov.graph import Sparse
+from oddsmith.markov.tiers import Tier, Vector
 from oddsmith.progress import announce
 
-Indices: TypeAlias = NDArray[np.intp]
-Edges: TypeAlias = tuple[Indices, Indices, NDArray[Any]]
+_FEW_VISITS = 1e20  # what underflows on so many steps is still below 1e-280
 
 
-@dataclass(frozen=True)
-class Front:
-    """States are named by their rank in the order of removal."""
-
-    removes: range
-    states: Indices
-    """Those it removes and then those they touch, in order."""
-    children: int
-    """How many of the latest remainders are added into it."""
-
-
-@dataclass(frozen=True)
-class Plan:
-    """An order of removal: each state's rank in it, and the fronts, children first."""
-
-    rank: Indices
-    fronts: list[Front]
-
-    @classmethod
-    def dense(cls, size: int) -> "Plan":
-        """Everything in one front."""
-        return cls(np.arange(size), [Front(range(size), np.arange(size), 0)])
-
-    @property
-    def flops(self) -> float:
-        """About how much arithmetic the plan takes."""
-        return sum(2.0 * len(front.removes) * len(front.states) ** 2 for front in self.fronts)
+class _Work(NamedTuple):
+    table: dense.Table
+    slots: Vector
+    """Each rank's row in the present front."""
+    stack: Vector
+    entries: Sparse
+    """For each rank, the visits that it gets from one visit to each later rank."""
+    least: Vector
+    """One number: the least chance of leaving a state."""
+    weights: Vector
 
 
-def by_first_removed(moves: Edges, rank: Indices) -> tuple[Indices, Edges]:
-    """The moves between ranks, sorted by their earlier end, and where each rank's moves begin."""
-    sources, targets = rank[moves[0]], rank[moves[1]]
-    earlier = np.minimum(sources, targets)
-    order = np.argsort(earlier, kind="stable")
-    begins = np.searchsorted(earlier[order], np.arange(len(rank) + 1))
-    return begins, (sources[order], targets[order], moves[2][order])
+def dense_weights(moves: Edges, size: int) -> Vector:
+    """The stationary weights of a small chain, as one front."""
+    matrix, found = np.zeros((size, size), moves.chances.dtype), np.ones(size, moves.chances.dtype)
+    np.add.at(matrix, (moves.sources, moves.targets), moves.chances)
+    least = _remove_in_blocks(matrix, size - 1)
+    with np.errstate(all="raise", under="ignore"):
+        for state in reversed(range(size - 1)):
+            found[state] = found[state + 1 :] @ matrix[state + 1 :, state]
+    return _spanned(found, least)
 
 
-def weights(moves: Edges, plan: Plan) -> NDArray[Any]:
-    """Stationary weights. Raises FloatingPointError if they outrun the type of the moves."""
-    size = len(plan.rank)
-    begins, (sources, targets, chances) = by_first_removed(moves, plan.rank)
-    remainders: list[tuple[Indices, NDArray[Any]]] = []
-    panels = []
-    most_visits = chances.dtype.type(1)
-    with np.errstate(over="raise", divide="raise", invalid="raise", under="ignore"):
-        for front in plan.fronts:
-            announce("states", front.removes.start, size)
-            states = front.states
-            matrix = np.zeros((len(states), len(states)), chances.dtype)
-            own = slice(begins[front.removes.start], begins[front.removes.stop])
-            matrix[states.searchsorted(sources[own]), states.searchsorted(targets[own])] = chances[
-                own
-            ]
-            for _ in range(front.children):
-                touched, remainder = remainders.pop()
-                places = states.searchsorted(touched)
-                matrix[np.ix_(places, places)] += remainder
-            count = min(front.removes.stop, size - 1) - front.removes.start  # the last one stays
-            width = 32 if len(states) < 600 else 128
-            for low in range(0, count, width):
-                high = min(low + width, count)
-                onward = matrix[low:high, high:]
-                visits = _visits(matrix[low:high, low:high], onward.sum(axis=1))
-                most_visits = max(most_visits, visits.max())
-                entries = matrix[high:, low:high] @ visits
-                matrix[high:, high:] += entries @ onward
-                panels.append((states[low:high], states[high:], entries))
-            remainders.append((states[count:], matrix[count:, count:].copy()))
-        found = np.ones(size, chances.dtype)
-        for removed, later, entries in reversed(panels):
-            found[removed] = found[later] @ entries
-        found /= found.max()
-        # Whatever underflowed on the way is negligible if every state's flow is far above it.
-        if not found.min() / most_visits > np.finfo(found.dtype).tiny * 1e28:
-            raise FloatingPointError
+def weights(moves: Edges, plan: Plan, tier: Tier, *, every_state: bool = True) -> Vector:
+    """The stationary weights. Unless `every_state` is needed, the smallest may underflow."""
+    size, dtype, widths = len(plan.rank), moves.chances.dtype, plan.widths
+    tier = Tier(on_arrays=True, native=tier.native and dtype == np.float64)
+    columns, zero = np.zeros(128 if tier.native else 8, np.int32), dtype.type(0).item()
+    matrix, found = np.empty(widths.max() ** 2, dtype), np.ones(size, dtype)
+    work = _Work(
+        dense.Table(matrix, columns, found, zero, zero),
+        np.zeros(size, np.int32),
+        np.empty(plan.tops.max(), dtype),
+        Sparse(np.zeros(size, np.int64), *(np.empty(plan.entries, t) for t in (np.int32, dtype))),
+        np.ones(1, dtype),
+        found,
+    )
+    front = -1
+    with np.errstate(all="raise", under="ignore"):
+        while (front := tier.run(_through_fronts, plan, moves.chances, work, front)) < len(widths):
+            low, high, width = *plan.lows[front : front + 2], widths[front]
+            announce("states", int(low), size)
+            square = matrix[: width**2].reshape(width, width)
+            work.least[0] = min(work.least[0], _remove_in_blocks(square, min(high, size - 1) - low))
+    if every_state or not (work.least[0] and found.max() < _FEW_VISITS):
+        _spanned(found, work.least[0])
     return found[plan.rank]
 
 
-def _visits(block: NDArray[Any], leaks: NDArray[Any]) -> NDArray[Any]:
+def _spanned(found: Vector, least: Any) -> Vector:
+    """Whatever underflowed on the way is negligible if every state's flow is far above it."""
+    if not found.min() * least > found.max() * np.finfo(found.dtype).tiny * 1e28:
+        raise FloatingPointError
+    return found
+
+
+def _remove_in_blocks(matrix: Vector, count: int) -> Any:
+    """Like `dense.remove`, but a block's visits are given from the states beyond the block."""
+    most_visits, width = matrix.dtype.type(1), 32 if len(matrix) < 600 else 128
+    with np.errstate(all="raise", under="ignore"):
+        for low in range(0, count, width):
+            high = min(low + width, count)
+            onward = matrix[low:high, high:]
+            visits = _visits(matrix[low:high, low:high], onward.sum(axis=1))
+            most_visits = max(most_visits, visits.max())
+            entries = matrix[high:, low:high] @ visits
+            matrix[high:, high:] += entries @ onward
+            matrix[low:high, low:high], matrix[high:, low:high] = 0, entries
+        return 1 / most_visits
+
+
+def _visits(block: Vector, leaks: Vector) -> Vector:
     """Expected visits to each state of a block from each, by Gauss-Jordan with no subtraction."""
     size = len(block)
     work = np.hstack([block, leaks[:, None], np.eye(size, dtype=block.dtype)])
@@ -105,3 +100,71 @@ def _visits(block: NDArray[Any], leaks: NDArray[Any]) -> NDArray[Any]:
         work += work[:, state, None] * row
         work[:, state] = 0
     return work[:, size + 1 :]
+
+
+def _through_fronts(plan: Plan, chances: Vector, work: _Work, removed: int) -> int:
+    """Go on from a front that was removed in blocks, to the next that is as wide, or to the end."""
+    last, entries = len(plan.rank) - 1, work.entries
+    for front in range(max(removed, 0), len(plan.lows) - 1):
+        low, high = plan.lows[front], plan.lows[front + 1]
+        width = high - low + plan.border_starts[front + 1] - plan.border_starts[front]
+        if front != removed:
+            _assemble(plan, chances, work, front, width)
+            if width > len(work.table.columns):
+                return front
+            least = dense.remove(work.table, width, min(high, last) - low)
+            work.least[0] = min(work.least[0], least)
+        _keep(plan, work, front, width)
+    for place in range(last - 1, -1, -1):
+        weight = work.table.zero
+        for entry in range(entries.starts[place], entries.starts[place + 1]):
+            weight += work.weights[entries.targets[entry]] * entries.chances[entry]
+        work.weights[place] = weight
+    return len(plan.lows) - 1
+
+
+def _assemble(plan: Plan, chances: Vector, work: _Work, front: int, width: int) -> None:
+    """Add up a front from the moves of its own states and the remainders of its children."""
+    links, matrix, slots, borders = plan.links, work.table.matrix, work.slots, plan.borders
+    low, count = plan.lows[front], plan.lows[front + 1] - plan.lows[front]
+    for cell in range(width * width):
+        matrix[cell] = 0.0
+    for row in range(width):
+        slots[low + row if row < count else borders[plan.border_starts[front] + row - count]] = row
+    for row in range(count):
+        state = plan.order[low + row]
+        for link in range(links.starts[state], links.starts[state + 1]):
+            other, move = plan.rank[links.others[link]], links.moves[link]
+            if other > low + row and move < len(chances):
+                matrix[row * width + slots[other]] += chances[move]
+            elif other > low + row:
+                matrix[slots[other] * width + row] += chances[move - len(chances)]
+    child = front - 1
+    while child != plan.below[front]:
+        first, end = plan.border_starts[child], plan.border_starts[child + 1]
+        child = plan.below[child]
+        cell = plan.tops[child + 1]
+        for source in range(first, end):
+            row = slots[borders[source]] * width
+            for target in range(first, end):
+                matrix[row + slots[borders[target]]] += work.stack[cell]
+                cell += 1
+
+
+def _keep(plan: Plan, work: _Work, front: int, width: int) -> None:
+    """Store the entries of a front's own states, and put its remainder on the stack."""
+    matrix, entries = work.table.matrix, work.entries
+    low, count = plan.lows[front], plan.lows[front + 1] - plan.lows[front]
+    filled, border = entries.starts[low], plan.border_starts[front] - count
+    for state in range(min(count, len(plan.rank) - 1 - low)):
+        for row in range(state + 1, width):
+            if matrix[row * width + state]:
+                entries.targets[filled] = low + row if row < count else plan.borders[border + row]
+                entries.chances[filled] = matrix[row * width + state]
+                filled += 1
+        entries.starts[low + state + 1] = filled
+    top = plan.tops[plan.below[front] + 1]
+    for row in range(count, width):
+        for cell in range(row * width + count, (row + 1) * width):
+            work.stack[top] = matrix[cell]
+            top += 1

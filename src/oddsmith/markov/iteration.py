@@ -10,13 +10,13 @@ from hashlib import shake_128
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csgraph, csr_array
 
 from oddsmith.markov import fronts
+from oddsmith.markov.edges import Edges
+from oddsmith.markov.graph import Sparse, find_components
+from oddsmith.markov.tiers import Tier, Vector
 from oddsmith.progress import announce
 
-Flow: TypeAlias = NDArray[Any]
 
 _AGREEMENT = 1e-13
 _ROUND = 20  # sweeps between two looks
@@ -27,14 +27,14 @@ _BANDS = 100
 _PATIENCE = 600  # sweeps before the rate so far is taken as a forecast
 
 
-def settle(moves: fronts.Edges, size: int, sweeps: int) -> NDArray[Any] | None:
+def settle(moves: Edges, size: int, sweeps: int) -> Vector | None:
     """The weights, or None as soon as it is clear that `sweeps` will not be enough."""
     sources, targets, chances = moves
     exits = np.zeros(size, chances.dtype)
     np.add.at(exits, sources, chances)
     if not exits.all():
         raise FloatingPointError
-    jumps = (sources, targets, chances / exits[sources])
+    jumps = Edges(sources, targets, chances / exits[sources])
     clusters = _weakly_joined(jumps, size)
     settled, first, second = _run(jumps, clusters, sweeps)
     if not settled:
@@ -47,10 +47,10 @@ def settle(moves: fronts.Edges, size: int, sweeps: int) -> NDArray[Any] | None:
     return (first + second) / exits if settled else None
 
 
-def _run(jumps: fronts.Edges, clusters: fronts.Indices, sweeps: int) -> tuple[bool, Flow, Flow]:
+def _run(jumps: Edges, clusters: Vector, sweeps: int) -> tuple[bool, Vector, Vector]:
     """Whether two runs came to agree, and the flow through each state in both."""
-    (sources, targets, chances), size = jumps, len(clusters)
-    forward = csr_array((chances * (1 - _STAY), (targets, sources)), shape=(size, size))
+    chances, size = jumps.chances, len(clusters)
+    forward = jumps._replace(chances=chances * (1 - _STAY)).stepper(size, 2 * _PATIENCE)
     rebalance = _rebalancer(jumps, clusters)
     runs = list(_noise(2 * size).reshape(2, size).astype(chances.dtype))
     gaps: list[float] = []
@@ -59,7 +59,7 @@ def _run(jumps: fronts.Edges, clusters: fronts.Indices, sweeps: int) -> tuple[bo
         for which, flow in enumerate(runs):
             flow = rebalance(flow)
             for _ in range(_ROUND):
-                flow = forward @ flow + _STAY * flow
+                flow = forward(flow) + _STAY * flow
             runs[which] = flow / flow.sum()
             if not runs[which].min() > np.finfo(flow.dtype).tiny * 1e28:
                 raise FloatingPointError
@@ -74,30 +74,41 @@ def _run(jumps: fronts.Edges, clusters: fronts.Indices, sweeps: int) -> tuple[bo
     return gaps[-1] < _AGREEMENT, runs[0], runs[1]
 
 
-def _noise(count: int) -> Flow:
+def _noise(count: int) -> Vector:
     """Patternless numbers from 0.1 to 1.1. Not from numpy.random, which a model may have in use."""
     digits = np.frombuffer(shake_128(b"").digest(4 * count), "<u4")
     return np.asarray(0.1 + digits / 2.0**32)
 
 
-def _weakly_joined(jumps: fronts.Edges, size: int) -> fronts.Indices:
+def _weakly_joined(jumps: Edges, size: int) -> Vector:
     """Each state's cluster: a class that only rare moves leave, with the states nearest to it."""
     sources, targets, chances = jumps
     likeliest = np.zeros(size, chances.dtype)
     np.maximum.at(likeliest, sources, chances)
-    strong = chances >= _WEAK * likeliest[sources]
-    graph = csr_array((np.ones(strong.sum()), (sources[strong], targets[strong])), (size, size))
-    count, labels = csgraph.connected_components(graph, connection="strong")
-    is_open = np.zeros(count, bool)
-    is_open[labels[sources[strong & (labels[sources] != labels[targets])]]] = True
-    if not 1 < count - is_open.sum() <= _MOST_CLUSTERS:
+    strong = jumps.where(chances >= _WEAK * likeliest[sources])
+    parts = find_components(*strong.as_sparse(size)[:2], np.arange(size))
+    labels = np.repeat(np.arange(len(parts.bounds) - 1), np.diff(parts.bounds))[parts.places]
+    is_open = np.zeros(len(parts.bounds) - 1, bool)
+    is_open[labels[strong.sources[labels[strong.sources] != labels[strong.targets]]]] = True
+    if not 1 < len(is_open) - is_open.sum() <= _MOST_CLUSTERS:
         return np.zeros(size, np.intp)
-    closed = np.flatnonzero(~is_open[labels])
-    nearest = csgraph.dijkstra(graph.T, indices=closed, min_only=True, return_predecessors=True)[2]
-    return np.unique(labels[nearest], return_inverse=True)[1]
+    labels[is_open[labels]] = -1
+    inward, queue = strong.reversed().as_sparse(size), np.argsort(labels < 0, kind="stable")
+    known = int((labels >= 0).sum())
+    Tier.of(targets).run(_label_nearest, inward.starts, inward.targets, labels, queue, known)
+    return np.unique(labels, return_inverse=True)[1]
 
 
-def _rebalancer(jumps: fronts.Edges, clusters: fronts.Indices) -> Callable[[Flow], Flow]:
+def _label_nearest(starts: Vector, sources: Vector, labels: Vector, queue: Vector, end: int) -> None:
+    """A routine that hands labels back along the moves, from the first `end` states in the queue."""
+    for head in range(len(queue)):
+        state = queue[head]
+        for move in range(starts[state], starts[state + 1]):
+            if labels[sources[move]] < 0:
+                labels[sources[move]], queue[end], end = labels[state], sources[move], end + 1
+
+
+def _rebalancer(jumps: Edges, clusters: Vector) -> Callable[[Vector], Vector]:
     """A step that shares the flow out between clusters, which sweeps would take for ever to do.
 
     It is the aggregation step of Koury, McAllister and Stewart: the clusters form a small chain of
@@ -110,11 +121,11 @@ def _rebalancer(jumps: fronts.Edges, clusters: fronts.Indices) -> Callable[[Flow
     sources, targets, chances = (part[crossing] for part in jumps)
     pairs, pair = np.unique(clusters[sources] * count + clusters[targets], return_inverse=True)
 
-    def rebalance(flow: Flow) -> Flow:
+    def rebalance(flow: Vector) -> Vector:
         between = np.zeros(len(pairs), flow.dtype)
         np.add.at(between, pair, flow[sources] * chances)
-        factors = fronts.weights((pairs // count, pairs % count, between), fronts.Plan.dense(count))
-        balanced: Flow = flow * factors[clusters]
+        factors = fronts.dense_weights(Edges(pairs // count, pairs % count, between), count)
+        balanced: Vector = flow * (factors / factors.max())[clusters]
         return balanced
 
     return rebalance

@@ -7,7 +7,7 @@ from math import lcm
 from typing import Any
 
 from oddsmith.errors import TooLargeError
-from oddsmith.markov.graph import Number, Rows, Start, starting_mass
+from oddsmith.markov.graph import Number, Rows, Sparse, Start, starting_mass
 from oddsmith.progress import announce
 
 _PYTHON_MOVES = 30_000  # followed in Python before arrays are worth building
@@ -34,10 +34,13 @@ def advance(rows: Rows, start: Start, steps: int, *, fractions: bool = False) ->
             mass = _step(rows, mass)
         return {state: p for state, p in mass.items() if p}
 
-    matrix, vector = _as_arrays(rows, mass)
+    import numpy as np
+
+    edges, vector = _as_arrays(rows, mass)
     work = steps * (moves + _STEP_OVERHEAD)
     if len(rows) <= _MOST_SQUARED and len(rows) ** 3 * steps.bit_length() < 25 * work:
-        power = matrix.toarray()
+        power = np.zeros((len(rows), len(rows)))
+        np.add.at(power, (edges.targets, edges.sources), edges.chances)
         for bit in reversed(f"{steps:b}"):
             if bit == "1":
                 vector = power @ vector
@@ -49,9 +52,10 @@ def advance(rows: Rows, start: Start, steps: int, *, fractions: bool = False) ->
             "Ask for fewer, or for the long run."
         )
     else:
+        step = edges.stepper(len(rows), steps)
         for done in range(steps):
             announce("steps", done, steps)
-            vector = matrix @ vector
+            vector = step(vector)
     return {state: p for state, p in enumerate(vector.tolist()) if p}
 
 
@@ -69,7 +73,9 @@ def arrivals(
     mass = starting_mass(start, fractions)
     absorbed = []
     if at_least * (sum(map(len, rows)) + _STEP_OVERHEAD) < _MOST_MOVES:
-        for arrived, left in (_rational_arrivals if fractions else _float_arrivals)(rows, mass):
+        steps = max(10 * at_least, 1000)
+        table = _rational_arrivals(rows, mass) if fractions else _float_arrivals(rows, mass, steps)
+        for arrived, left in table:
             absorbed.append(arrived)
             if left <= tolerance:
                 return absorbed, left
@@ -88,16 +94,14 @@ def _step(rows: Rows, mass: dict[int, Number]) -> dict[int, Number]:
 
 
 def _as_arrays(rows: Rows, mass: dict[int, float]) -> tuple[Any, Any]:
-    """The matrix that takes one step when it multiplies a vector, and `mass` as that vector."""
+    """The moves as `Edges`, and `mass` as a vector."""
     import numpy as np
-    from scipy.sparse import csr_array
 
-    from oddsmith.markov.arrays import edges
+    from oddsmith.markov.edges import Edges
 
-    sources, targets, chances = edges(rows)
     vector = np.zeros(len(rows))
     vector[list(mass)] = list(mass.values())
-    return csr_array((chances, (targets, sources)), shape=(len(rows), len(rows))), vector
+    return Edges.of(Sparse.of(rows)), vector
 
 
 def _whole_numbers(rows: Rows, mass: dict[int, Fraction]) -> Iterator[tuple[dict[int, int], int]]:
@@ -127,7 +131,7 @@ def _rational_arrivals(rows: Rows, mass: dict[int, Fraction]) -> Iterator[tuple[
             return
 
 
-def _float_arrivals(rows: Rows, mass: dict[int, float]) -> Iterator[tuple[float, float]]:
+def _float_arrivals(rows: Rows, mass: dict[int, float], steps: float) -> Iterator[tuple[float, float]]:
     work = 0
     while work < _PYTHON_MOVES:
         arrived = sum((mass.pop(state) for state in list(mass) if not rows[state]), 0.0)
@@ -136,11 +140,12 @@ def _float_arrivals(rows: Rows, mass: dict[int, float]) -> Iterator[tuple[float,
         mass = _step(rows, mass)
     import numpy as np
 
-    matrix, vector = _as_arrays(rows, mass)
+    edges, vector = _as_arrays(rows, mass)
+    step = edges.stepper(len(rows), steps)
     ends = np.array([state for state, row in enumerate(rows) if not row], np.intp)
-    for done in range(int(_MOST_MOVES / (matrix.nnz + len(rows) + _STEP_OVERHEAD))):
+    for done in range(int(_MOST_MOVES / (len(edges.sources) + len(rows) + _STEP_OVERHEAD))):
         announce("steps", done)
         arrived = float(vector[ends].sum())
         vector[ends] = 0
         yield arrived, float(vector.sum())
-        vector = matrix @ vector
+        vector = step(vector)

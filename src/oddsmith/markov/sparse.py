@@ -1,0 +1,173 @@
+"""Where a chain ends up: probability flows through its components, each solved once."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from oddsmith.errors import TooLargeError
+from oddsmith.markov import balance, dense
+from oddsmith.markov.graph import (
+    Components,
+    Number,
+    Sparse,
+    Start,
+    as_list,
+    find_components,
+    is_open,
+    nonzero,
+    starting_mass,
+)
+from oddsmith.markov.tiers import Tier, Vector
+
+__all__ = ["Fate", "Sparse", "absorb_sparse"]
+
+_MOST_IN_DICTS = 5_000_000  # moves
+
+
+@dataclass(frozen=True)
+class Fate:
+    """What became of the starting probability, in vectors with an item for each state."""
+
+    mass: Vector
+    """What stops at each absorbing state."""
+    visits: Vector
+    """The expected number of steps taken from each state that is in no trap."""
+    traps: list[tuple[Vector, Number]]
+    """Each closed class of states that is entered and never left, with its mass."""
+    never_ends: Number
+    """The mass in all the traps."""
+
+
+class _Flow(NamedTuple):
+    chain: Sparse
+    parts: Components
+    mass: Vector
+    visits: Vector
+    caught: Vector
+    """For each component, the mass that it traps."""
+    zero: Number
+
+
+def absorb_sparse(
+    chain: Sparse, start: Start = 0, *, fractions: bool = False, every_visit: bool = False
+) -> Fate:
+    """Follow the probability from `start` until it is absorbed or trapped.
+
+    States reached too rarely for a float cannot move `mass`, so their visits may be given as 0.
+    They could hold a game for long enough to move a mean, which `every_visit` rules out.
+
+    >>> absorb_sparse(Sparse([0, 3, 3, 3], [0, 1, 2], [0.5, 0.125, 0.375])).mass
+    [0.0, 0.25, 0.75]
+    """
+    tier, zero = Tier.of(chain.targets), Fraction(0) if fractions else 0.0
+    entering = starting_mass(start, fractions)
+    parts = find_components(chain.starts, chain.targets, list(entering))
+    count = len(parts.bounds) - 1
+    flow = _Flow(chain, parts, *(tier.full(n, zero) for n in (chain.size, chain.size, count)), zero)
+    for state, mass in entering.items():
+        flow.mass[state] = mass
+    if count == chain.size - parts.bounds[0]:
+        tier.run(_through_states, flow)
+    else:
+        table, part = dense.Table.of(tier, zero), -1
+        while (part := tier.run(_through_components, flow, table, part)) < count:
+            if not (tier.native and _visit_in_arrays(flow, part, every_visit)):
+                _cross_in_dicts(flow, part, fractions)
+    traps = [(parts.members(part), mass) for part, mass in nonzero(flow.caught).items()]
+    return Fate(flow.mass, flow.visits, traps, sum((mass for _, mass in traps), zero))
+
+
+def _visit_in_arrays(flow: _Flow, part: int, every_visit: bool) -> bool:
+    """Find the visits to a large component. False if it needs the slow ways of `balance`."""
+    from oddsmith.markov.arrays import too_far_apart
+    from oddsmith.markov.passing import Passage
+
+    passage = Passage(flow.chain, flow.parts, part, flow.mass)
+    try:
+        flow.visits[passage.members] = passage.visits(every_visit)
+    except (FloatingPointError, TooLargeError) as error:
+        if passage.moves <= _MOST_IN_DICTS:
+            return False
+        raise error if isinstance(error, TooLargeError) else too_far_apart() from None
+    return True
+
+
+def _cross_in_dicts(flow: _Flow, part: int, fractions: bool) -> None:
+    """Move a component's mass out of it. Its visits may be too many for a float."""
+    members = as_list(flow.parts.members(part))
+    inside, outside = balance.split(flow.chain, members)
+    leaks = [sum(p for _, p in beyond) for beyond in outside]
+    entering = [type(flow.zero)(flow.mass[state]) for state in members]
+    visits, leaving = balance.passage(inside, entering, leaks, fractions)
+    for state, spent, beyond, leak, left in zip(members, visits, outside, leaks, leaving, strict=True):
+        flow.mass[state], flow.visits[state] = flow.zero, spent
+        for successor, p in beyond:
+            flow.mass[successor] += left * p / leak
+
+
+def _through_states(flow: _Flow) -> None:
+    """The routine for a chain in which no two states lead to each other."""
+    for part in range(len(flow.caught)):
+        _leave_state(flow, part)
+
+
+def _through_components(flow: _Flow, table: dense.Table, visited: int) -> int:
+    """Go on from a component whose visits were found elsewhere, to the next that is too large."""
+    chain, parts, count = flow.chain, flow.parts, len(flow.caught)
+    for part in range(max(visited, 0), count):
+        low, high, total = parts.bounds[part], parts.bounds[part + 1], flow.zero
+        if high - low == 1:
+            _leave_state(flow, part)
+            continue
+        for place in range(low, high):
+            total += flow.mass[parts.states[place]]
+        if not total:
+            continue
+        if not is_open(chain, parts, low, high):
+            flow.caught[part] = total
+        elif part != visited and not _visit_in_table(flow, table, low, high, total):
+            return part
+        else:
+            for place in range(low, high):
+                _spread(flow, parts.states[place])
+        for place in range(low, high):
+            flow.mass[parts.states[place]] = flow.zero
+    return count
+
+
+def _visit_in_table(flow: _Flow, table: dense.Table, low: int, high: int, total: Number) -> bool:
+    size, states = high - low, flow.parts.states
+    if size >= len(table.columns):
+        return False
+    dense.load(table, flow.chain, flow.parts, low, high)
+    for row in range(size):
+        table.matrix[size * (size + 1) + row] = flow.mass[states[high - 1 - row]] / total
+    least = dense.remove(table, size + 1, size)
+    if not least or not dense.push(table, size, least):
+        return False
+    for row in range(size):
+        flow.visits[states[high - 1 - row]] = table.weights[row] * total
+    return True
+
+
+def _leave_state(flow: _Flow, part: int) -> None:
+    chain, state = flow.chain, flow.parts.states[flow.parts.bounds[part]]
+    here, first, end = flow.mass[state], chain.starts[state], chain.starts[state + 1]
+    if first == end or not here:
+        return
+    leaving = flow.zero
+    for move in range(first, end):
+        if chain.targets[move] != state:
+            leaving += chain.chances[move]
+    if leaving:
+        flow.visits[state] = here / leaving
+        _spread(flow, state)
+    else:
+        flow.caught[part] = here
+    flow.mass[state] = flow.zero
+
+
+def _spread(flow: _Flow, state: int) -> None:
+    chain, mass, visits = flow.chain, flow.mass, flow.visits[state]
+    for move in range(chain.starts[state], chain.starts[state + 1]):
+        mass[chain.targets[move]] += visits * chain.chances[move]
