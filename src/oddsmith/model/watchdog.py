@@ -1,9 +1,11 @@
 """Stops a game that runs on and on, from a second thread, for both engines."""
 
+import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeAlias
 
 Alarm: TypeAlias = Callable[[float], type[BaseException] | None]
@@ -11,12 +13,14 @@ Alarm: TypeAlias = Callable[[float], type[BaseException] | None]
 
 
 @contextmanager
-def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iterator[None]:
+def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iterator[bool]:
     """Ask `alarm` every so many seconds, and raise its answer in this thread.
 
-    There is progress while `progress()` changes or is None.
+    There is progress while `progress()` changes or is None. Gives whether it is watching, which
+    it cannot where no thread may start, as in a browser.
     """
     finished, turn, watched = threading.Event(), threading.Lock(), threading.get_ident()
+    imports = _imports(watched)
 
     def watch() -> None:
         last, since = None, 0.0
@@ -24,18 +28,27 @@ def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iter
             now = progress()
             if now is None or now != last:
                 last, since = now, time.process_time()
-            if stop := alarm(time.process_time() - since):
+            stop = alarm(time.process_time() - since)
+            if stop and _imports(watched) <= imports:  # half of an import would outlast the game
                 with turn:
                     if not finished.is_set():
                         _raise_in(watched, stop)
                 finished.wait(1)  # and again, should a bare `except:` have caught it
 
-    threading.Thread(target=watch, name="oddsmith watchdog", daemon=True).start()
+    thread = threading.Thread(target=watch, name="oddsmith watchdog", daemon=True)
+    with suppress(RuntimeError):
+        thread.start()
     try:
-        yield
+        yield thread.is_alive()
     finally:
         with turn:
             finished.set()
+
+
+def _imports(thread: int) -> int:
+    """How many modules the thread is in the middle of importing."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._current_frames().get(thread)))
+    return sum(frame.f_code.co_name == "_find_and_load" for frame in frames)
 
 
 def _raise_in(thread: int, kind: type[BaseException]) -> None:
