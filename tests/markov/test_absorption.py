@@ -1,6 +1,5 @@
 """Absorption and the long run, against closed forms and a naive dense solver."""
 
-import math
 import random
 import subprocess
 import sys
@@ -13,7 +12,15 @@ from oddsmith.markov import absorb, advance, arrivals, components, long_run
 from oddsmith.markov.edges import Edges
 from oddsmith.markov.graph import Sparse
 from oddsmith.markov.iteration import settle
-from tests.markov.chains import SHAPES, as_floats, close, from_conductances, grid, random_chain, ruin
+from tests.markov.chains import (
+    SHAPES,
+    as_floats,
+    close,
+    from_conductances,
+    grid,
+    random_chain,
+    ruin,
+)
 
 
 def naive_limit(rows):
@@ -39,7 +46,9 @@ def test_long_run_of_large_chains(shape, size):
 @pytest.mark.parametrize("shape", ["mixed", "barbell", "two mixed halves"])
 def test_iteration_is_not_fooled_by_a_bottleneck(shape):
     rows, expected = from_conductances(6000, SHAPES[shape](random.Random(1), 6000))
-    moves = Edges.of(Sparse.of([{j: p for j, p in r.items() if j != i} for i, r in enumerate(rows)]))
+    moves = Edges.of(
+        Sparse.of([{j: p for j, p in r.items() if j != i} for i, r in enumerate(rows)])
+    )
     weights = settle(moves, 6000, sweeps=5000)
     np.testing.assert_allclose(weights / weights.sum(), expected, rtol=1e-11)
 

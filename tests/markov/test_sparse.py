@@ -72,7 +72,9 @@ def test_components_hold_the_states_that_reach_each_other(tier):
         assert ((parts.places >= 0) == reach[0]).all()
         for part in range(len(parts.bounds) - 1):
             first = parts.members(part)[0]
-            assert sorted(parts.members(part)) == list(np.flatnonzero(reach[first] & reach[:, first]))
+            assert sorted(parts.members(part)) == list(
+                np.flatnonzero(reach[first] & reach[:, first])
+            )
             assert parts.places[reach[first]].min() == parts.bounds[part]
 
 
@@ -91,7 +93,9 @@ def test_a_well_mixed_chain_with_a_leak(compiled, leak):
     """Started in its long run, it stays there, and each state leaks to an end of its own."""
     size = 3000
     rows, shares = from_conductances(size, SHAPES["mixed"](random.Random(1), size))
-    rows = [{j: p * (1 - leak) for j, p in r.items()} | {size + i: leak} for i, r in enumerate(rows)]
+    rows = [
+        {j: p * (1 - leak) for j, p in r.items()} | {size + i: leak} for i, r in enumerate(rows)
+    ]
     fate = absorb_sparse(arrays(rows + [{}] * size), dict(enumerate(shares)))
     np.testing.assert_allclose(fate.mass[size:], shares, rtol=1e-12)
 
@@ -126,7 +130,11 @@ def test_far_states_may_underflow(compiled):
 
 @pytest.mark.parametrize(("half", "up"), [(1000, 0.25), (20, 1e-30)])
 def test_a_well_too_deep_for_floats(tier, half, up):
-    rows = [{}, *({i - 1: up, i + 1: 1 - up} for i in range(1, half)), {half - 1: 0.5, half + 1: 0.5}]
+    rows = [
+        {},
+        *({i - 1: up, i + 1: 1 - up} for i in range(1, half)),
+        {half - 1: 0.5, half + 1: 0.5},
+    ]
     rows += ruin(2 * half, up)[half + 1 :]
     assert absorb_sparse(arrays(rows), half).mass[[0, -1]] == close([0.5, 0.5])
 

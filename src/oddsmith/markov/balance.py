@@ -12,8 +12,8 @@ from decimal import Decimal
 from fractions import Fraction
 
 from oddsmith.errors import TooLargeError
-from oddsmith.markov.graph import Number, Sparse
 from oddsmith.markov.dense import FLOAT_SPAN
+from oddsmith.markov.graph import Number, Sparse
 from oddsmith.markov.reduction import Reduction
 
 Moves = list[dict[int, Number]]

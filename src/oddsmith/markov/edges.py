@@ -41,7 +41,7 @@ class Edges(NamedTuple):
         return Sparse(starts, self.targets[order], self.chances[order])
 
     def stepper(self, size: int, steps: float) -> Callable[[Vector], Vector]:
-        """A function from the mass on each state to the mass a step later, for about `steps` uses."""
+        """A function that takes the mass on each state one step on, for about `steps` uses."""
         tier = Tier.of(self.chances, worth=steps / 2000)
 
         def step(mass: Vector) -> Vector:

@@ -59,7 +59,7 @@ def weights(moves: Edges, plan: Plan, tier: Tier, *, every_state: bool = True) -
     front = -1
     with np.errstate(all="raise", under="ignore"):
         while (front := tier.run(_through_fronts, plan, moves.chances, work, front)) < len(widths):
-            low, high, width = *plan.lows[front : front + 2], widths[front]
+            low, high, width = plan.lows[front], plan.lows[front + 1], widths[front]
             announce("states", int(low), size)
             square = matrix[: width**2].reshape(width, width)
             work.least[0] = min(work.least[0], _remove_in_blocks(square, min(high, size - 1) - low))

@@ -100,7 +100,9 @@ def components(rows: Sequence[Collection[int]], roots: Iterable[int]) -> list[li
 def find_components(starts: Vector, targets: Vector, roots: Vector) -> Components:
     """The components that `roots` reach, in a graph laid out like a `Sparse`."""
     size, tier = len(starts) - 1, Tier.of(targets)
-    found = Components(*(tier.full(n, v, "int32") for n, v in ((size, 0), (size + 1, 0), (size, -1))))
+    found = Components(
+        *(tier.full(n, v, "int32") for n, v in ((size, 0), (size + 1, 0), (size, -1)))
+    )
     path = _Path(*(tier.full(size, 0, dtype) for dtype in ("int32", "int32", "int64")))
     from_states = tier.full(len(roots), 0, "int32")
     from_states[:] = roots

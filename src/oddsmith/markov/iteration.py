@@ -7,16 +7,14 @@ from its answer. So two unrelated starts are run, and must come to agree on ever
 import math
 from collections.abc import Callable
 from hashlib import shake_128
-from typing import Any, TypeAlias
 
 import numpy as np
 
 from oddsmith.markov import fronts
 from oddsmith.markov.edges import Edges
-from oddsmith.markov.graph import Sparse, find_components
+from oddsmith.markov.graph import find_components
 from oddsmith.markov.tiers import Tier, Vector
 from oddsmith.progress import announce
-
 
 _AGREEMENT = 1e-13
 _ROUND = 20  # sweeps between two looks
@@ -99,8 +97,10 @@ def _weakly_joined(jumps: Edges, size: int) -> Vector:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _label_nearest(starts: Vector, sources: Vector, labels: Vector, queue: Vector, end: int) -> None:
-    """A routine that hands labels back along the moves, from the first `end` states in the queue."""
+def _label_nearest(
+    starts: Vector, sources: Vector, labels: Vector, queue: Vector, end: int
+) -> None:
+    """Hand labels back along the moves, from the first `end` states in the queue. A routine."""
     for head in range(len(queue)):
         state = queue[head]
         for move in range(starts[state], starts[state + 1]):

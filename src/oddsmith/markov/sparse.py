@@ -63,9 +63,10 @@ def absorb_sparse(
     entering = starting_mass(start, fractions)
     parts = find_components(chain.starts, chain.targets, list(entering))
     count = len(parts.bounds) - 1
-    flow = _Flow(chain, parts, *(tier.full(n, zero) for n in (chain.size, chain.size, count)), zero)
-    for state, mass in entering.items():
-        flow.mass[state] = mass
+    mass, visits, caught = (tier.full(n, zero) for n in (chain.size, chain.size, count))
+    flow = _Flow(chain, parts, mass, visits, caught, zero)
+    for state, p in entering.items():
+        mass[state] = p
     if count == chain.size - parts.bounds[0]:
         tier.run(_through_states, flow)
     else:
@@ -73,8 +74,8 @@ def absorb_sparse(
         while (part := tier.run(_through_components, flow, table, part)) < count:
             if not (tier.native and _visit_in_arrays(flow, part, every_visit)):
                 _cross_in_dicts(flow, part, fractions)
-    traps = [(parts.members(part), mass) for part, mass in nonzero(flow.caught).items()]
-    return Fate(flow.mass, flow.visits, traps, sum((mass for _, mass in traps), zero))
+    traps = [(parts.members(part), p) for part, p in nonzero(caught).items()]
+    return Fate(mass, visits, traps, sum((p for _, p in traps), zero))
 
 
 def _visit_in_arrays(flow: _Flow, part: int, every_visit: bool) -> bool:
@@ -99,7 +100,9 @@ def _cross_in_dicts(flow: _Flow, part: int, fractions: bool) -> None:
     leaks = [sum(p for _, p in beyond) for beyond in outside]
     entering = [type(flow.zero)(flow.mass[state]) for state in members]
     visits, leaving = balance.passage(inside, entering, leaks, fractions)
-    for state, spent, beyond, leak, left in zip(members, visits, outside, leaks, leaving, strict=True):
+    for state, spent, beyond, leak, left in zip(
+        members, visits, outside, leaks, leaving, strict=True
+    ):
         flow.mass[state], flow.visits[state] = flow.zero, spent
         for successor, p in beyond:
             flow.mass[successor] += left * p / leak

@@ -131,7 +131,9 @@ def _rational_arrivals(rows: Rows, mass: dict[int, Fraction]) -> Iterator[tuple[
             return
 
 
-def _float_arrivals(rows: Rows, mass: dict[int, float], steps: float) -> Iterator[tuple[float, float]]:
+def _float_arrivals(
+    rows: Rows, mass: dict[int, float], steps: float
+) -> Iterator[tuple[float, float]]:
     work = 0
     while work < _PYTHON_MOVES:
         arrived = sum((mass.pop(state) for state in list(mass) if not rows[state]), 0.0)
