@@ -10,7 +10,7 @@ def test_a_list_that_is_sorted_next_is_kept_sorted():
         dice.sort()
         return sum(dice[1:])
 
-    assert "tidy(dice)" in text(after(model, mark_reads))
+    assert "tidy(dice, " in text(after(model, mark_reads))
     assert agrees(model).states < 300
 
 

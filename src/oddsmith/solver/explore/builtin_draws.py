@@ -134,7 +134,7 @@ class BuiltinDraws:
         if not k:
             return None
         (pile,) = deck._divided()[1]
-        blind = not reads_order(site.reads, pile.cards) and interchangeable(pile.cards)
+        blind = interchangeable(pile.cards) and not reads_order(site.reads, pile.cards)
         if blind:
             self.shortcuts.count("order", site.file, site.line)
         if blind and within(site.reads) is not None:
@@ -160,17 +160,19 @@ class BuiltinDraws:
             return None
         if not given.get("replace", True):
             plain = given.get("p") is None and not reads_order(site.array_reads)
-            return self._handfuls(given["a"], int(size)) if plain else None
+            return self._handfuls(site, given["a"], int(size)) if plain else None
         if reads_order(site.array_reads) or any(hasattr(part, "__len__") for part in scalars):
             return None
         given["size"] = 1
         return self._arrays(site, lambda: method(*bound.args, **bound.kwargs), int(size))
 
-    def _handfuls(self, population: Any, size: int) -> Options | None:
+    def _handfuls(self, site: Site, population: Any, size: int) -> Options | None:
         import numpy as np
 
         items = np.asarray(population) if np.ndim(population) else np.arange(population)
         if items.ndim > 1 or size > len(items) or not interchangeable(items.tolist()):
+            return None
+        if items.dtype.kind == "f" or reads_order(site.array_reads, items.tolist()):
             return None
         (pile,) = shuffled(self.chooser, self.freezer, items.tolist(), size)._divided()[1]
         hands = self._replayed(lambda: _fresh(pile, size)._unordered())

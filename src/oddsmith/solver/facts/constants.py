@@ -53,6 +53,15 @@ def known_value(unit: Unit, node: ast.expr) -> Any:
     return ABSENT
 
 
+def is_of_type(unit: Unit, node: ast.expr, *kinds: type) -> bool:
+    """Whether this is a constant of such a type, or a parameter that each call checks for it."""
+    if (value := known_value(unit, node)) is not ABSENT:
+        return type(value) in kinds
+    word = getattr(node, "id", "")
+    steady = word in unit.unshared - unit.inner - unit.bindings.keys()
+    return steady and unit.checks(word, lambda given: type(given) in kinds)
+
+
 def is_bound(unit: Unit, node: ast.Name, parents: dict[Any, Any]) -> bool:
     """Whether a name is sure to have a value where it stands."""
     word = node.id
@@ -129,6 +138,5 @@ def _only_reads(unit: Unit, parent: Any, node: ast.Name) -> bool:
     effects, word = unit.effects(parent), unit.library_name(parent)
     copies = Effect.EAGER in effects and len(parent.args) == 1
     of_sets = not word and effects and method_effects(getattr(parent.func, "attr", ""), set)
-    return Effect.PURE in effects and bool(
-        copies or of_sets or effects & (Effect.WHOLE | Effect.LAZY)
-    )
+    looks = copies or of_sets or Effect.WHOLE in effects or word in ("enumerate", "zip")
+    return Effect.PURE in effects and bool(looks)

@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any
 
 from oddsmith.model.code.source import is_users
+from oddsmith.model.shared.reach import ATOMS
 
 _HARMLESS = (
     "__new__",
@@ -23,12 +24,7 @@ _HARMLESS = (
 )
 
 
-_SIMPLE = frozenset({int, str, bool, bytes, Fraction})
-
-
-_ATOMS = frozenset({int, bool, float, str, bytes, range, type(None)})
-_ENUMS_OWN = frozenset(vars(Enum("Any", "one").one)) | {"_inverted_"}  # type: ignore[attr-defined]
-_MOST_LEAVES = 100_000
+_EXACT = frozenset({int, str, bool, bytes, Fraction})
 
 
 def interchangeable(values: Iterable[Any]) -> bool:
@@ -43,12 +39,12 @@ def interchangeable(values: Iterable[Any]) -> bool:
         return kinds <= {int, str, type(None)}
     (kind,) = kinds
     numpy = sys.modules.get("numpy")
-    if kind in _SIMPLE or (numpy and kind in (numpy.int64, numpy.str_)):
+    if kind in _EXACT or (numpy and kind in (numpy.int64, numpy.str_)):
         return True
-    if any(_has_operators(base) for base in kind.__mro__ if is_users(base)):
+    if has_operators(kind):
         return False
     if issubclass(kind, Enum):
-        return all(map(is_exact, listed))
+        return kind._member_type_ in (object, int, str)  # type: ignore[attr-defined]
     if kind is float:
         return all(0 < abs(value) < 1e9 and (value * 1024).is_integer() for value in listed)
     if issubclass(kind, tuple) and not kind.__dictoffset__:
@@ -58,32 +54,12 @@ def interchangeable(values: Iterable[Any]) -> bool:
     return False
 
 
-def is_exact(value: Any) -> bool:
-    """Whether a value is a whole number or text, or holds nothing else.
-
-    >>> is_exact({"A": (1, 11)}), is_exact([1, 0.5])
-    (True, False)
-    """
-    leaves, kinds = [value], set()
-    for leaf in leaves:
-        if isinstance(leaf, Enum):
-            leaves += [leaf.value, *(v for word, v in vars(leaf).items() if word not in _ENUMS_OWN)]
-        elif type(leaf) in (list, dict, Counter) or (
-            isinstance(leaf, tuple) and is_record(type(leaf))
-        ):
-            leaves += [*leaf, *(leaf.values() if isinstance(leaf, dict) else ())]
-        else:
-            kinds.add(type(leaf))
-        if len(leaves) > _MOST_LEAVES:  # it may hold itself
-            return False
-    ties = len(kinds & {bool, int, Fraction}) > 1
-    return kinds <= _SIMPLE | {range, type(None)} and not ties
-
-
-def _has_operators(kind: type) -> bool:
+def has_operators(kind: type) -> bool:
+    """Whether the user's code may run when an instance is compared, added or tested."""
     return any(
         word.startswith("__") and word not in _HARMLESS and isinstance(member, FunctionType)
-        for word, member in vars(kind).items()
+        for base in filter(is_users, kind.__mro__)
+        for word, member in vars(base).items()
     )
 
 
@@ -113,7 +89,7 @@ def never_changes(value: Any) -> bool:
     (True, False)
     """
     kind = type(value)
-    if kind in _ATOMS or issubclass(kind, Enum):
+    if kind in ATOMS or issubclass(kind, Enum):
         return True
     if not is_record(kind):
         return False

@@ -27,7 +27,6 @@ _LOOKING = (
     *(ast.Break, ast.Continue, ast.Pass, ast.Raise, ast.Assert, ast.Try, ast.ExceptHandler),
     *(ast.Match, ast.match_case, ast.pattern),
 )
-_TOTAL = frozenset({"len", "abs", "str", "count", "startswith", "endswith", "isdigit"})
 _DEEPEST = 4
 
 
@@ -78,7 +77,7 @@ def acting_hooks(unit: Unit) -> frozenset[str]:
 def may_fail(node: ast.AST) -> bool:
     """Whether an expression looks something up or divides by what may be zero."""
     return any(
-        isinstance(part, ast.Subscript | ast.Call)
+        isinstance(part, ast.Subscript | ast.Call | ast.Attribute)
         or (
             isinstance(part, ast.BinOp)
             and isinstance(part.op, ast.Div | ast.FloorDiv | ast.Mod)
@@ -88,42 +87,7 @@ def may_fail(node: ast.AST) -> bool:
     )
 
 
-def fails_for_some(unit: Unit, node: ast.AST, item: ast.expr) -> bool:
-    """Whether an expression may raise for some items and not for others of the same type."""
-    if not isinstance(item, ast.Name):
-        return True  # texts of different lengths do not all unpack
-    for part in walk([node]):
-        match part:
-            case ast.Subscript(ast.Name(word), ast.Constant(0)) if word == item.id:
-                continue
-            case ast.Call(callee) if unit.effects(part) and (
-                getattr(callee, "attr", unit.library_name(part)) in _TOTAL
-            ):
-                continue
-            case ast.Subscript() | ast.Call():
-                return True
-            case ast.Compare(_, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()]) if any(
-                isinstance(side, ast.Tuple | ast.List) for side in children(part)
-            ):
-                return True
-            case ast.BoolOp() | ast.IfExp() if not all(map(_cannot_fail, walk(children(part)[1:]))):
-                return True
-            case ast.Compare(left, [_, _, *_], [*_, last]):  # as in `1 < card < "K"`
-                if len({type(getattr(end, "value", end)) for end in (left, last)}) > 1:
-                    return True
-            case ast.BinOp(_, op, right) if not isinstance(op, ast.Add | ast.Sub | ast.Mult):
-                if not isinstance(right, ast.Constant):
-                    return True
-    return False
-
-
-def _cannot_fail(node: ast.AST) -> bool:
-    if isinstance(node, ast.Compare):
-        return all(isinstance(op, ast.Eq | ast.NotEq | ast.Is | ast.IsNot) for op in node.ops)
-    return isinstance(node, ast.Name | ast.Constant | ast.BoolOp | ast.Tuple)
-
-
-def callees(unit: Unit, node: ast.Call) -> list[Unit] | None:
+def _callees(unit: Unit, node: ast.Call) -> list[Unit] | None:
     """The user's functions that a call may run, unless it may run anything else."""
     survey = unit.survey
     functions: list[Any] = [unit.value_of(node.func)]
@@ -183,7 +147,7 @@ def _is_pure_call(unit: Unit, node: ast.Call, acting: frozenset[str], depth: int
     callee = unit.value_of(node.func)
     if isinstance(callee, type) and issubclass(callee, Exception):
         return callee.__module__ == "builtins"
-    inner = callees(unit, node) if depth < _DEEPEST else None
+    inner = _callees(unit, node) if depth < _DEEPEST else None
     return bool(inner) and all(
         _only_looks(other, list(other.body), acting, depth + 1) for other in inner or ()
     )

@@ -1,9 +1,10 @@
 """How much of a collection the rules look at."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from oddsmith.solver.facts.plain_values import are_alike, is_exact
+from oddsmith.solver.facts.plain_values import are_alike, interchangeable
 
 Reads: TypeAlias = frozenset[Hashable]
 """Any of the features below, and "sum", "max", "min", ("count", item), ("within", items) and
@@ -22,28 +23,64 @@ MEMBERS: Reads = frozenset({"members"})
 """Which items there are."""
 DISTINCT: Reads = frozenset({"distinct"})
 """How many different items there are."""
+GROWN: Reads = frozenset({"grown"})
+"""Which items there are, as others may join them that have not been looked at."""
 FLAT: Reads = frozenset({"flat"})
 """Not a read, but a condition: the others hold only for whole numbers or text, and not for rows."""
+PAIRWISE: Reads = frozenset({"pairwise"})
+"""A condition too: that it is not `GROWN`. NumPy adds in pairs, so one float rounds the rest."""
+
+
+@dataclass(frozen=True)
+class Through:
+    """A condition: what a pure function makes of the items must be plain, and fit `reads`."""
+
+    source: Hashable
+    reads: Reads
+    sure: bool
+    """Whether it must not raise either. Otherwise an error comes, or not, in any order."""
+    function: Callable[[Any], list[Any]] = field(compare=False)
+
+    def holds(self, items: Iterable[Any]) -> bool:
+        made = []
+        for item in items:
+            try:
+                made += self.function(item)
+            except Exception:
+                if self.sure:
+                    return False
+        return not self.reads or (interchangeable(made) and not reads_order(self.reads, made))
+
+
+def throughs(reads: Reads) -> list[Through]:
+    return [part for part in reads if isinstance(part, Through)]
+
+
+def conditions(reads: Reads) -> Reads:
+    """What the items must meet, and is not itself read of them."""
+    return (reads & (FLAT | PAIRWISE)).union(throughs(reads))
 
 
 def reads_order(reads: Reads, values: Iterable[Any] | None = None) -> bool:
-    """Whether the order of a collection of such `values`, or of any, can make a difference."""
-    if values is not None and ("flat" in reads or "mapped" in reads):
-        kinds = set(map(type, values := list(values)))
-        if (
-            not is_exact(values)
-            or not are_alike(values)
-            or ("flat" in reads and not (kinds <= {int, bool} or kinds == {str}))
-        ):
-            return True
-    if values is not None and reads & {"max", "min"} and not are_alike(values := list(values)):
+    """Whether the order of a collection of such `values` can make a difference.
+
+    Without `values` the conditions are taken as met, so whatever reorders items must give them.
+    """
+    if "order" in reads or reads >= GROWN | PAIRWISE:
+        return True
+    if values is None:
+        return False
+    kinds = set(map(type, values := list(values)))
+    if "flat" in reads and not (kinds <= {int, bool} or kinds == {str}):
+        return True
+    if reads & {"max", "min"} and not are_alike(values):
         return True  # whether two that cannot be compared meet hangs on the order
-    return "order" in reads
+    return not all(condition.holds(values) for condition in throughs(reads))
 
 
 def only_shape(reads: Reads) -> bool:
     """Whether the items could be renamed without any effect."""
-    return reads <= SHAPE | DISTINCT | FLAT
+    return reads <= SHAPE | DISTINCT | FLAT | PAIRWISE
 
 
 def within(reads: Reads) -> frozenset[Any] | None:

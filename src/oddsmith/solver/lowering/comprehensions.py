@@ -102,7 +102,9 @@ def _fold(unit: Unit, node: Any, fold: str, result: str) -> tuple[ast.expr, list
     steps = [assign(item, element, node), step]
     if not fold and not reads_order(getattr(node, "reads", ORDER)):
         unit.took("order", node)
-        steps.append(placed(ast.Expr(call("_o_tidy", name(result))), node))
+        steps.append(
+            placed(ast.Expr(call("_o_tidy", name(result), unit.constant(node.reads))), node)
+        )
     return start, steps, finish
 
 

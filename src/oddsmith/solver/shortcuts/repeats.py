@@ -10,7 +10,7 @@ from typing import Any
 
 from oddsmith.dist import sums
 from oddsmith.solver.facts.plain_values import interchangeable, sortable
-from oddsmith.solver.facts.reads import DISTINCT, FLAT, Reads, only_shape, reads_order
+from oddsmith.solver.facts.reads import DISTINCT, Reads, conditions, only_shape, reads_order
 from oddsmith.solver.paths.counting import places_by_value, shapes
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
@@ -23,9 +23,9 @@ def repeated(chooser: Chooser, die: Options, n: int, reads: Reads) -> Options | 
     Each face of `die` is a tuple of the items that it adds, which may be none.
     """
     values = [value for face, _ in die for value in face]
-    if reads_order(reads, values) or not interchangeable(values):
+    if not interchangeable(values) or reads_order(reads, values):
         return None
-    faces, reads = [face for face, _ in die], reads - FLAT
+    faces, reads = [face for face, _ in die], reads - conditions(reads)
     if not sortable(values):  # sorting them raises, or not, by which they are
         return _by_counts(chooser, die, n)
     if not reads:

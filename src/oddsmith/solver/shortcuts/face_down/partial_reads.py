@@ -65,7 +65,7 @@ def _classes(
         return [(None, chooser.numbers.one)]
     finally:
         chooser.script = script
-    if reads_order(reads, values) or not interchangeable(values):
+    if not interchangeable(values) or reads_order(reads, values):
         return [(None, chooser.numbers.one)]
     alike = sortable(values)  # else sorting them raises, or not, by which they are
     if alike and (wanted := within(reads)) is not None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import comb
 
-from oddsmith.solver.facts.reads import MAPPED, ORDER, Reads, reads_order
+from oddsmith.solver.facts.reads import MAPPED, ORDER, Reads, conditions, reads_order
 from oddsmith.solver.lowering.segments.call_sites import Site
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
@@ -38,12 +38,10 @@ def left_face_down(chooser: Chooser, die: Options, n: int, reads: Reads) -> Roll
     """The rolls, unmade, if the rules are likely to tell fewer cases apart than there are now."""
     if not chooser.assumptions.shortcuts.allows("face_down") or not all(face for face, _ in die):
         return None
-    if MAPPED <= reads <= MAPPED | ORDER:
-        many = (
-            len(die) ** min(n, 64) if reads != MAPPED else comb(len(die) + n - 1, n)
-        ) > _FEW_ROLLS
+    ordered = reads_order(reads, [face for (face,), _ in die])
+    if MAPPED <= reads - conditions(reads) <= MAPPED | ORDER:
+        many = (len(die) ** min(n, 64) if ordered else comb(len(die) + n - 1, n)) > _FEW_ROLLS
     else:
-        ordered = reads_order(reads, [face for (face,), _ in die])
         many = ordered and len(die) ** min(n, 64) > _FEW_ORDERS
     return Rolls(chooser, die, n) if many else None
 

@@ -12,10 +12,10 @@ from oddsmith.model.code import scopes
 from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.syntax import LOAD, SCOPES, blocks, call, clone, name, placed, walk
 from oddsmith.solver.facts.constants import known_value
-from oddsmith.solver.facts.exactness import Exactness
-from oddsmith.solver.facts.reads import NOTHING, ORDER, SHAPE, only_shape, reads_order
+from oddsmith.solver.facts.reads import NOTHING, ORDER, SHAPE, only_shape, reads_order, throughs
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.shortcuts.order.demand import Demand, Kind
+from oddsmith.solver.shortcuts.order.uses import is_count
 
 _EMPTY: dict[str, Kind] = {"set": "set", "list": "list", "dict": "mapping", "Counter": "mapping"}
 _BY_LABEL = {
@@ -67,13 +67,14 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
                 if merged and kind == "mapping" and unit.library_name(start.value) != "Counter":
                     return  # a dict takes pairs
                 labels.append(label)
-                counted = kind == "mapping" or getattr(demand.parents[node], "attr", "") == "count"
-                reads |= SHAPE if counted else NOTHING
+                asked = kind == "mapping" or getattr(demand.parents[node], "attr", "") == "count"
+                reads |= SHAPE if asked else NOTHING
             elif kind == "bins" and isinstance(demand.parents[node], ast.Attribute):
                 reads |= NOTHING if demand.parents[node].attr == "count" else ORDER
             else:
                 reads |= demand.of(node, "list" if kind == "bins" else kind)
-    if "flat" in reads or reads_order(reads) or not (kind == "bins" or only_shape(reads)):
+    counted = not throughs(reads) if kind == "bins" else only_shape(reads) and "flat" not in reads
+    if reads_order(reads) or not counted:
         return
     source = _source(demand, labels, written)
     population = source and _population(unit, source, written)
@@ -164,20 +165,13 @@ def _is_steady(unit: Unit, node: Any, written: list[str]) -> bool:
 
 
 def _only_counts(demand: Demand, labels: list[Any]) -> bool:
-    """Whether all that is stored under a label is a whole number, or one more than another."""
-    for label in labels:
-        place = demand.parents[label]
-        if isinstance(place, ast.Subscript) and isinstance(place.ctx, ast.Store):
-            store = demand.parents[place]
-            if not isinstance(store, ast.Assign | ast.AugAssign):
-                return False
-            amount = store.value.right if isinstance(store.value, ast.BinOp) else store.value
-            marked = isinstance(store, ast.Assign) and isinstance(store.value, ast.Constant)
-            if not (marked or Exactness(demand.unit, scopes.reads(place.value)).is_count(store)):
-                return False
-            if not isinstance(getattr(amount, "value", None), int):
-                return False
-    return True
+    """Whether all that is stored under a label is a count, or else one and the same mark."""
+    places = [demand.parents[label] for label in labels]
+    stores = [demand.parents[at] for at in places if isinstance(getattr(at, "ctx", 0), ast.Store)]
+    match stores:
+        case [ast.Assign([_], ast.Constant(True))]:
+            return True
+    return all(map(is_count, stores))
 
 
 def _block_of(demand: Demand, node: Any) -> list[ast.stmt]:

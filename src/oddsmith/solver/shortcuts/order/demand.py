@@ -8,28 +8,31 @@ import operator
 from types import FunctionType
 from typing import Any, Literal, TypeAlias
 
-from oddsmith.model.code.effects import Effect
 from oddsmith.model.code.syntax import children, walk
-from oddsmith.solver.facts.constants import known_value
-from oddsmith.solver.facts.exactness import Exactness, commutes
+from oddsmith.solver.facts.constants import is_of_type, known_value
 from oddsmith.solver.facts.plain_values import interchangeable
-from oddsmith.solver.facts.purity import fails_for_some, is_pure, operators_act
+from oddsmith.solver.facts.purity import is_pure, may_fail, operators_act
 from oddsmith.solver.facts.reads import (
     BAG,
     DISTINCT,
     FLAT,
+    GROWN,
     MAPPED,
     MEMBERS,
     NOTHING,
     ORDER,
+    PAIRWISE,
     SHAPE,
     Reads,
+    conditions,
     only_shape,
     reads_order,
+    throughs,
     within,
 )
 from oddsmith.solver.facts.unit import Unit
-from oddsmith.solver.shortcuts.order.uses import Uses
+from oddsmith.solver.shortcuts.order.elements import WHOLE_OPERATORS, Elements
+from oddsmith.solver.shortcuts.order.uses import Uses, is_count
 from oddsmith.solver.shortcuts.prints import goes_nowhere, text_acts
 
 Kind: TypeAlias = Literal["list", "array", "set", "mapping"]
@@ -40,15 +43,13 @@ _SYMMETRIC = frozenset(
         "mean", "median", "numpy.mean", "numpy.median", "numpy.bincount", "numpy.count_nonzero",
     }
 )  # fmt: skip
-_GROWING = frozenset({"append", "add", "extend", "update", "remove", "discard", "clear"})
+_GROWING = frozenset({"append", "add", "extend", "update"})
+_SHRINKING = frozenset({"remove", "discard", "clear"})
 _OPERATORS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
 _OPERATORS |= {ast.Eq: operator.eq, ast.NotEq: operator.ne}
 _PICKING = frozenset({"choice", "choices", "sample"})
-_WHOLE = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
-# What can be read of floats, whose sum is the only thing to hang on their order.
-_UNSUMMED = frozenset({"max", "min"}) | MEMBERS | DISTINCT | FLAT
-_SUMMING = MAPPED | {"sum"}
-_ARITHMETIC = (ast.Name, ast.Constant, ast.BinOp, ast.UnaryOp, ast.Compare)
+_ENDS = frozenset({"max", "min"})
+_SUM = frozenset({"sum"})
 _DEEPEST = 4
 
 
@@ -85,9 +86,9 @@ class Demand(Uses):
             case ast.Attribute(_, method):
                 return self._as_owner(parent, method, kind)
             case ast.comprehension() if parent.iter is node:
-                return self._iterated(self._by_comprehension(parent), kind)
+                return self._iterated(self._by_comprehension(parent, kind), kind)
             case ast.For() if parent.iter is node:
-                return self._iterated(MAPPED if self._only_counts(parent) else ORDER, kind)
+                return self._iterated(self._by_loop(parent, kind), kind)
         return self._as_operand(parent, node, kind)
 
     def of_variable(
@@ -110,8 +111,8 @@ class Demand(Uses):
                 if type(node.ctx) is ast.Load:
                     found |= self.of(node, kind)
                 elif isinstance(update := self.parents[node], ast.AugAssign):
-                    joins = isinstance(update.op, ast.Add | ast.BitOr) and kind != "array"
-                    found |= BAG if joins and self._is_plain(update.value) else ORDER
+                    joins = isinstance(update.op, ast.Add | ast.BitOr) and kind in ("list", "set")
+                    found |= GROWN if joins and self._is_plain(update.value) else ORDER
         self._following.remove((variable, after))
         return found
 
@@ -140,28 +141,20 @@ class Demand(Uses):
         lazy = method in ("values", "keys", "items") or isinstance(call.args[0], ast.GeneratorExp)
         if word.startswith("numpy.") and (lazy or kind in ("set", "mapping")):
             return ORDER  # NumPy takes anything but a sequence for a single object
-        joined = not isinstance(call.args[0], ast.Call | ast.ListComp) and kind == "list"
-        if (
-            word in ("numpy.sum", "numpy.mean")
-            and joined
-            and not Exactness(self.unit, (), self.depth).of(call.args[0])
-        ):
-            return ORDER  # NumPy adds in pairs, so a float anywhere changes the rounding
+        pairwise = PAIRWISE if word in ("numpy.sum", "numpy.mean") else NOTHING
         if (statistic := word.removeprefix("numpy.")) in _STATISTICS:
-            return frozenset({_STATISTICS[statistic]})
+            return pairwise | {_STATISTICS[statistic]}
         if word in _SYMMETRIC or (word == "numpy.sort" and kind == "array"):
-            return BAG | {"sum"} if word == "numpy.mean" else BAG
+            return pairwise | BAG
         match word:
             case "sorted":
                 reads = self.of(call)
-                return BAG if reads_order(reads) else reads
+                return BAG if reads_order(reads) or conditions(reads) else reads
             case "list" | "tuple":
                 return self.of(call)
-            case "reversed" if Effect.EAGER in self.unit.effects(self.parents[call]):
-                return ORDER if self.of(call) & _SUMMING else self.of(call)
             case "numpy.array" if kind == "list":
                 reads = self.of(call, "array")
-                return ORDER if "bag" in reads else reads | FLAT  # its items may be rows
+                return ORDER if "bag" in reads else reads | FLAT | PAIRWISE  # they may be rows
             case "set" | "frozenset":
                 return _of_set(self.of(call, "set"))
             case "numpy.unique":
@@ -202,18 +195,14 @@ class Demand(Uses):
                 return self.of(call, kind)
             case "mapping", "values", []:
                 reads = self.of(call)
-                rounds = reads & (
-                    _SUMMING | self._tying(attribute.value)
-                ) and not self._is_own_tally(attribute.value)
-                return (
-                    ORDER if reads_order(reads) or rounds or self._holds_more(attribute) else SHAPE
-                )
-            case "mapping", "items", [] if self.of(call) & _SUMMING and not self._is_own_tally(
-                attribute.value
-            ):
-                return ORDER
-            case "mapping", "keys" | "items", []:
-                return ORDER if reads_order(self.of(call)) or self._holds_more(attribute) else BAG
+                return ORDER if reads_order(reads) or throughs(reads) else SHAPE
+            case "mapping", "keys", []:
+                return _blind(self.of(call))
+            case "mapping", "items", []:
+                reads = self.of(call)
+                # Only a loop that takes the pairs apart has its conditions be on the keys.
+                apart = isinstance(getattr(self.parents[call], "target", None), ast.Tuple)
+                return _blind(reads) if apart or not conditions(reads) else ORDER
             case "mapping", "most_common", _ if self._takes_counts(call):
                 return SHAPE
             case "set", "intersection", [other]:
@@ -224,33 +213,35 @@ class Demand(Uses):
                 return MEMBERS
         if method == "remove" and "__eq__" in self.unit.survey.defined:
             return ORDER  # it takes the first that is equal, and several unlike ones may be
-        return BAG if method in _GROWING and kind != "array" else ORDER
+        if method in _GROWING and kind in ("list", "set"):
+            return BAG if method == "append" and all(map(self._is_roll, call.args)) else GROWN
+        return BAG if method in _SHRINKING and kind != "array" else ORDER
 
     def _as_operand(self, parent: Any, node: Any, kind: Kind) -> Reads:
         match kind, parent:
             case _, ast.Compare(item, [ast.In() | ast.NotIn()], [container]) if container is node:
-                if operators_act(self.unit) or (kind == "array" and not self._is_number(item)):
+                if operators_act(self.unit) or (
+                    kind == "array" and not is_of_type(self.unit, item, int, float)
+                ):
                     return ORDER
                 return BAG if kind == "mapping" else MEMBERS
             case "set", ast.AugAssign(ast.Name(variable) as target, ast.BitOr()):
                 own = variable in self.unit.private and self._is_plain(target)
-                unread = own and not reads_order(self.of_variable(variable, kind, parent))
-                return MEMBERS if unread else ORDER
+                return _of_joined_set(self.of_variable(variable, kind, parent)) if own else ORDER
             case "set", ast.Compare() if not operators_act(self.unit):
                 return MEMBERS
-            case "mapping", ast.Subscript(owner) if owner is node:
-                return BAG
+            case "mapping", ast.Subscript(owner, _, context) if owner is node:
+                stored = isinstance(context, ast.Store)  # its values must stay whole numbers
+                return ORDER if stored and not is_count(self.parents[parent]) else BAG
             case "list", ast.BinOp(left, ast.Add(), right) if self._is_plain(
                 right if left is node else left
             ):
                 reads = self.of(parent)
                 # After a float, even whole numbers add up differently in another order.
-                rounds = (
-                    right is node
-                    and reads & _SUMMING
-                    and not Exactness(self.unit, (), self.depth).of(left)
+                behind = right is node and (reads & (_SUM | _ENDS | MAPPED) or conditions(reads))
+                return (
+                    MAPPED | ORDER if behind and not reads_order(reads) else _blind(reads) | GROWN
                 )
-                return ORDER if rounds else _blind(reads)
             case "set", ast.BinOp(left, _, right) if not self._is_plain(
                 right if left is node else left
             ):
@@ -258,21 +249,26 @@ class Demand(Uses):
             case "set", ast.BinOp(left, ast.BitAnd(), right):
                 return self._intersected(parent, right if left is node else left)
             case "set", ast.BinOp():
-                return MEMBERS if not reads_order(self.of(parent, kind)) else ORDER
+                return _of_joined_set(self.of(parent, kind))
             case "array", ast.Compare(left, [op], [right]) if left is node:
                 reads, bound = self.of(parent, kind), known_value(self.unit, right)
-                if type(bound) in (int, float, str) and type(op) in _OPERATORS:
-                    passes = frozenset({("passes", _OPERATORS[type(op)], bound)})
-                    return ORDER if reads_order(reads) else passes
-                return _blind(reads) if self._is_number(right) else ORDER
-            case "array", ast.BinOp(left, op, right) if left is node and self._is_number(right):
+                if reads_order(reads) or throughs(reads) or type(op) not in _OPERATORS:
+                    return ORDER
+                if type(bound) in (int, float, str):
+                    return frozenset({("passes", _OPERATORS[type(op)], bound)})
+                return BAG if is_of_type(self.unit, right, int, float) else ORDER
+            case "array", ast.BinOp(left, op, right) if left is node:
                 reads = self.of(parent, kind)
-                whole = isinstance(op, _WHOLE) and not self.depth and Exactness(self.unit).of(right)
-                return _blind(reads) if whole or reads <= _UNSUMMED else ORDER
+                if reads and all(isinstance(part, tuple) for part in reads):  # it is only compared
+                    return BAG if is_of_type(self.unit, right, int, float) else ORDER
+                whole = isinstance(op, WHOLE_OPERATORS) and not throughs(reads)
+                return (
+                    _blind(reads) | FLAT if whole and is_of_type(self.unit, right, int) else ORDER
+                )
         return ORDER
 
     def _intersected(self, result: ast.expr, other: ast.expr) -> Reads:
-        if reads_order(self.of(result, "set")):
+        if reads_order(_of_joined_set(self.of(result, "set"))):
             return ORDER
         wanted = known_value(self.unit, other)
         if (
@@ -286,14 +282,29 @@ class Demand(Uses):
     def _iterated(self, reads: Reads, kind: Kind) -> Reads:
         """The reads of a collection whose keys or members are read that much."""
         if kind == "set" and only_shape(reads):
-            return DISTINCT
+            return DISTINCT | conditions(reads)
+        if kind == "array" and throughs(reads):
+            return ORDER  # they would be tried on Python's numbers, and not on NumPy's
         return _blind(reads) if kind in ("set", "mapping") else reads
 
-    def _by_comprehension(self, clause: ast.comprehension) -> Reads:
+    def _by_loop(self, loop: ast.For, kind: Kind) -> Reads:
+        found = self._amounts(loop)
+        if not found or not self._leaves_no_trace([*found[0], *found[1]]):
+            return ORDER
+        elements = Elements(self.unit, loop, array=kind == "array")
+        needs = NOTHING.union(*(elements.plain(amount, _SUM | FLAT) for amount in found[0]))
+        return ORDER if reads_order(needs) else MAPPED | conditions(needs)
+
+    def _leaves_no_trace(self, parts: list[Any]) -> bool:
+        """Which error comes first, and what has been looked up by then, does hang on the order."""
+        survey = self.unit.survey
+        return not (survey.handlers or (survey.lookups_have_effects and any(map(may_fail, parts))))
+
+    def _by_comprehension(self, clause: ast.comprehension, kind: Kind) -> Reads:
         whole = self.parents[clause]
         parts = [part for part in children(whole) if part is not clause]
         inside = [*parts, *clause.ifs]
-        if whole.generators[0] is not clause or not is_pure(self.unit, *inside):
+        if whole.generators[0] is not clause or not is_pure(self.unit, clause.target, *inside):
             return ORDER
         if isinstance(whole, ast.DictComp):
             return ORDER
@@ -302,15 +313,18 @@ class Demand(Uses):
         reads = self.of_comprehension(whole)
         if reads_order(reads):
             return ORDER
-        # Only a lazy deck can check, card by card, what is made of its items.
-        counted = self.unit.library_name(self.parents[whole]) in ("any", "all")
-        values, tests = ([], inside) if counted or not reads else ([whole.elt], clause.ifs)
-        trusted = not whole.generators[1:] and commutes(self.unit, clause.target, values, tests)
-        if reads & (MAPPED | FLAT):  # what is checked of the items must hold of the elements too
-            trusted &= all(isinstance(part, _ARITHMETIC) for part in walk([whole.elt]))
-        if counted and isinstance(whole, ast.GeneratorExp):  # it may stop before an item that fails
-            trusted &= not any(fails_for_some(self.unit, part, clause.target) for part in inside)
-        return MAPPED if trusted else MAPPED | ORDER
+        # Where the order stays, a face-down deck can still check what is made of each card.
+        if whole.generators[1:] or not self._leaves_no_trace(inside):
+            return MAPPED | ORDER
+        elements = Elements(self.unit, clause, array=kind == "array")
+        stops = self.unit.library_name(self.parents[whole]) in ("any", "all")
+        if stops and isinstance(whole, ast.GeneratorExp):
+            needs = elements.sure([*clause.ifs, whole.elt])
+        else:
+            needs = elements.plain(whole.elt, reads)
+        if reads_order(needs):
+            return MAPPED | ORDER
+        return MAPPED | conditions(needs) | (needs & _ENDS)
 
     def of_comprehension(self, node: Any) -> Reads:
         """What is read of the elements that a comprehension makes."""
@@ -320,7 +334,9 @@ class Demand(Uses):
 
 
 def _blind(reads: Reads) -> Reads:
-    return ORDER if reads_order(reads) else BAG | (reads & _SUMMING)
+    """The reads of some items, given those of a collection that they are part of."""
+    kept = conditions(reads) | (reads & (_SUM | _ENDS | MAPPED | GROWN))
+    return ORDER if reads_order(reads) else BAG | kept
 
 
 def _of_set(reads: Reads) -> Reads:
@@ -329,4 +345,11 @@ def _of_set(reads: Reads) -> Reads:
         return ORDER
     if reads and within(reads) is not None:
         return reads
-    return DISTINCT if only_shape(reads) else MEMBERS
+    if "grown" in reads and reads_order(_of_joined_set(reads)):
+        return ORDER
+    return (DISTINCT if only_shape(reads) else MEMBERS) | conditions(reads)
+
+
+def _of_joined_set(reads: Reads) -> Reads:
+    """The same for a set with other members too, which may be floats and land anywhere."""
+    return ORDER if reads_order(reads) or "sum" in reads or conditions(reads) else MEMBERS

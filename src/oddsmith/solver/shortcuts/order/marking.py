@@ -124,6 +124,7 @@ def _tidying(unit: Unit, demand: Demand, start: ast.Assign) -> dict[Any, Any]:
     growing = [node for node in statements_in(loops) if _grows(node, variable)]
     if not growing or variable in (*unit.parameters, *unit.function.__code__.co_freevars):
         return {}
+    reads = demand.of_variable(variable, kind, start, own=True)
     for node in walk(lifetime, SCOPES):
         if type(node) is ast.Name and node.id == variable and type(node.ctx) is ast.Store:
             binding = demand.parents[node]
@@ -131,15 +132,15 @@ def _tidying(unit: Unit, demand: Demand, start: ast.Assign) -> dict[Any, Any]:
             renewed = alone and _fresh_kind(unit, binding.value) == kind
             if not (renewed or isinstance(binding, ast.AugAssign)):
                 return {}
-            if renewed and reads_order(demand.of_variable(variable, kind, binding, own=True)):
-                return {}
-    if reads_order(demand.of_variable(variable, kind, start, own=True)):
+            if renewed:
+                reads |= demand.of_variable(variable, kind, binding, own=True)
+    if reads_order(reads):
         return {}
     by_chance = set(statements_in(n for n in loops if unit.draws(n) or unit.has_hidden_draw(n)))
     for node in by_chance.intersection(growing):
         unit.took("order", node)
     return {
-        node: [node, placed(ast.Expr(call("_o_tidy", name(variable))), node)]
+        node: [node, placed(ast.Expr(call("_o_tidy", name(variable), unit.constant(reads))), node)]
         for node in growing
         if node in by_chance
     }

@@ -4,20 +4,26 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from oddsmith.solver.facts.plain_values import are_alike, interchangeable
+from oddsmith.solver.facts.reads import GROWN, MAPPED, Reads, conditions, reads_order
 from oddsmith.solver.shortcuts.face_down.card_classes import class_of
 
 
-def tidy(collection: Any) -> None:
-    """Put a collection whose order is never read into a standard order, so that states merge."""
+def tidy(collection: Any, reads: Reads) -> None:
+    """Put a collection into a standard order if `reads` cannot tell, so that states merge."""
     if type(collection) not in (list, set, dict, Counter, defaultdict):
         return
     if isinstance(collection, dict) and not all(type(n) is int for n in collection.values()):
         return
-    if isinstance(collection, list) and any(map(class_of, collection)):
-        if interchangeable(card for card in collection if not class_of(card)):
+    if isinstance(collection, list) and (classes := {*filter(None, map(class_of, collection))}):
+        known = [card for card in collection if not class_of(card)]
+        cards = [*known, *(card for each in classes for card in each.cards)]
+        compared = reads - conditions(reads) - MAPPED - GROWN  # objects may then tie
+        if interchangeable(cards if compared else known) and not reads_order(reads, cards):
             collection.sort(key=lambda card: repr(getattr(class_of(card), "contents", [card])[0]))
         return
-    if not interchangeable(collection) or not are_alike(collection):
+    if not (interchangeable(collection) and are_alike(collection)) or reads_order(
+        reads, collection
+    ):
         return
     try:
         ordered = sorted(collection)

@@ -1,15 +1,12 @@
 """Questions about where a value is used in one function, which `demand` builds on."""
 
 import ast
-from numbers import Real
 from typing import Any
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.cells import ABSENT
-from oddsmith.model.code.effects import Effect
 from oddsmith.model.code.syntax import SCOPES, blocks, children, walk
 from oddsmith.solver.facts.constants import known_value, numeric_variables
-from oddsmith.solver.facts.exactness import Exactness, commutes
 from oddsmith.solver.facts.purity import is_pure
 from oddsmith.solver.facts.unit import Unit
 
@@ -42,8 +39,8 @@ class Uses:
                         break
         return self.unit.body
 
-    def _only_counts(self, loop: ast.For) -> bool:
-        """Whether the body of a loop only adds up whole numbers that it does not itself read."""
+    def _amounts(self, loop: ast.For) -> tuple[list[ast.expr], list[ast.expr]] | None:
+        """The amounts and tests of a loop that only adds to totals that start as whole numbers."""
         totals, tests, amounts = set(), [], []
         waiting = list(loop.body)
         for statement in waiting:
@@ -57,67 +54,38 @@ class Uses:
                 case ast.Pass() | ast.Continue():
                     pass
                 case _:
-                    return False
+                    return None
         inside, targets = set(walk([loop])), set(scopes.writes(loop.target))
         leaks = any(getattr(n, "id", "") in targets for n in self.parents if n not in inside)
-        stores = any(
-            isinstance(part, ast.Attribute | ast.Subscript) for part in walk([loop.target])
-        )
-        if stores or loop.orelse:
-            return False
-        running = [ast.Name(total, ast.Load()) for total in totals]
-        return (
+        if leaks or loop.orelse or not targets <= self.unit.private:
+            return None
+        only_adds = (
             totals <= numeric_variables(self.unit) - scopes.reads(*tests, *amounts)
-            and is_pure(self.unit, *tests, *amounts)
-            and commutes(self.unit, loop.target, amounts, tests)
-            and Exactness(self.unit, targets).of(*running)
-            and not leaks
+            and is_pure(self.unit, loop.target, *tests, *amounts)
+            and all(self._is_whole_before(total, loop) for total in totals)
+        )
+        return (amounts, tests) if only_adds else None
+
+    def _is_whole_before(self, total: str, loop: ast.For) -> bool:
+        """Whether a variable that starts as a whole number has gained no other kind by a loop."""
+        block = next(block for block in blocks(self.parents[loop]) if loop in block)
+        earlier = [node for node in block[: block.index(loop)] if total in scopes.writes(node)]
+        if earlier and isinstance(earlier[-1], ast.Assign):
+            return True
+        inside = set(walk([loop]))
+        return not self._around(loop)[2:] and all(
+            is_count(node) or node.lineno > loop.lineno
+            for node in self.parents.keys() - inside
+            if isinstance(node, ast.AugAssign) and total in scopes.writes(node.target)
         )
 
-    def _holds_more(self, view: ast.Attribute) -> bool:
-        """Whether a mapping may hold other values than counts, whose order could matter."""
-        variable = getattr(view.value, "id", "")
-        for node in self.parents:
-            if not isinstance(node, ast.Assign | ast.AugAssign):
-                continue
-            targets = walk(node.targets if isinstance(node, ast.Assign) else [node.target])
-            stores = any(
-                isinstance(part, ast.Subscript) and getattr(part.value, "id", "") == variable
-                for part in targets
-            )
-            if stores and not Exactness(self.unit, [variable]).is_count(node):
-                return True
-        return False
-
-    def _tying(self, mapping: ast.expr) -> set[str]:
-        """The reads in which 1 and 1.0 could tie, if a dict is merged into a mapping."""
-        for node in self.parents:
-            match node:
-                case ast.Call(ast.Attribute(owner, "update"), [ast.Dict()]) if ast.dump(
-                    owner
-                ) == ast.dump(mapping):
-                    return {"max", "min", "bag"}
-        return set()
-
-    def _is_own_tally(self, mapping: ast.expr) -> bool:
-        """Whether a mapping gets its values only from this function's stores, or by counting."""
-        unit, word = self.unit, getattr(mapping, "id", "")
-        if not word:
-            return unit.library_name(mapping) == "Counter"
-        for node, parent in self.parents.items():
-            if getattr(node, "id", "") == word:
-                match parent:
-                    case ast.Assign([target], value) if target is node:
-                        empty = unit.library_name(value) in ("Counter", "defaultdict")
-                        if not (empty or Exactness(unit).of(value)):
-                            return False
-                    case ast.Subscript() | ast.Compare() | ast.Attribute(_, "values" | "items"):
-                        pass
-                    case _ if Effect.PURE not in unit.effects(parent) | unit.effects(
-                        self.parents[parent]
-                    ):
-                        return False
-        return word in unit.private
+    def _is_roll(self, node: ast.expr) -> bool:
+        """Whether this is a `randint`, or a variable that only one sets."""
+        unit, word = self.unit, getattr(node, "id", "")
+        if word in unit.private - unit.inner and unit.bindings[word] == 1:
+            stores = [n for n in self.parents if isinstance(n, ast.Assign)]
+            node = next((n.value for n in stores if getattr(n.targets[0], "id", "") == word), node)
+        return unit.draw_word(node) in ("randint", "randrange", "integers")
 
     def _is_plain(self, node: ast.expr, seen: frozenset[str] = frozenset()) -> bool:
         """Whether an operand is one of Python's own collections, if it is a collection at all."""
@@ -148,19 +116,6 @@ class Uses:
             or known_value(unit, node) is not ABSENT
         )
 
-    def _is_number(self, node: ast.expr) -> bool:
-        """Whether this is one number. If it is a parameter, each call checks that."""
-        if type(known_value(self.unit, node)) in (int, float):
-            return True
-        unit, word = self.unit, getattr(node, "id", "")
-        if (
-            self.depth
-            or word not in set(unit.parameters) - unit.inner
-            or word in scopes.writes(*unit.body)
-        ):
-            return False
-        return unit.checks(word, _is_real)
-
     def _takes_counts(self, call: ast.Call) -> bool:
         """Whether this is `most_common()[i][1]`."""
         match self.parents.get(self.parents[call]):
@@ -175,8 +130,24 @@ class Uses:
         return any(isinstance(outer, SCOPES) for outer in self._around(node))
 
 
-def _is_real(value: Any) -> bool:
-    return isinstance(value, Real)
+def is_count(store: ast.AST) -> bool:
+    """Whether this is `c[k] = 1`, `c[k] += 1`, `c[k] = c[k] + 1` or `c[k] = c.get(k, 0) + 1`."""
+    match store:
+        case ast.AugAssign(_, ast.Add() | ast.Sub(), amount) | ast.Assign(
+            [_], ast.Constant() as amount
+        ):
+            return _is_whole_constant(amount)
+        case ast.Assign([ast.Subscript(ast.Name(word))], ast.BinOp(old, ast.Add(), amount)):
+            match old:
+                case ast.Subscript(ast.Name(same)):
+                    return same == word and _is_whole_constant(amount)
+                case ast.Call(ast.Attribute(ast.Name(same), "get"), [_, first]):
+                    return same == word and all(map(_is_whole_constant, (first, amount)))
+    return False
+
+
+def _is_whole_constant(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) is int
 
 
 def _is_sorted(statement: ast.stmt, variable: str) -> bool:
