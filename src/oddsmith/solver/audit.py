@@ -10,7 +10,6 @@ exp(-n·KL(q‖p)) (Chernoff). The audit fails if that, times the number of test
 """
 
 import math
-from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
