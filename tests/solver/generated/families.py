@@ -20,6 +20,7 @@ from tests.solver.generated import (
     names,
     numpy_draws,
     operands,
+    pools,
     records,
     running,
     statements,
@@ -144,5 +145,6 @@ FAMILIES = {
     "statements": statement_program,
     "loops": loop_program,
     **_games([], cards, arithmetic, numpy_draws, thresholds, records, labels, attributes, calls),
+    **_games([], pools),
     **_games([hands], operands, libraries, names, effects, running, identity, floats),
 }

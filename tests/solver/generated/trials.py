@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tests.solver.generated.families import FAMILIES, Program
-from tests.solver.generated.verdict import WAYS, Expected, expected_of, judge, loaded
+from tests.solver.generated.verdict import IN_TRAYS, WAYS, Expected, expected_of, judge, loaded
 from tests.solver.oracle import TooManyPaths
 
 _SCRIPT = """\
@@ -57,7 +57,8 @@ def programs(numbers, families=tuple(FAMILIES)):
                     break
         else:
             raise LookupError(f"The grammar of {family} has run out of programs.")
-        yield f"{family}_{number}", family, list(WAYS)[pick(len(WAYS))], program, expected
+        way = IN_TRAYS if family == "pools" else list(WAYS)[pick(len(WAYS))]
+        yield f"{family}_{number}", family, way, program, expected
 
 
 def trials(numbers, folder, families=tuple(FAMILIES)):

@@ -12,6 +12,7 @@ import oddsmith as odds
 from oddsmith.solver.explore import builtin_draws
 from oddsmith.solver.shortcuts import bulk, tallies
 from oddsmith.solver.shortcuts.face_down import piles, rolls
+from oddsmith.solver.shortcuts.trays import filling, tables, tray
 from tests.solver.oracle import NEVER, RAISED, endings, every_path
 from tests.solver.oracle_numpy import NumpyReplay
 
@@ -26,11 +27,18 @@ _LARGE = [
     (bulk, {"_FEW_GAMES": 1, "_WORTH_IT": 0}),
     (tallies, {"_FEWEST_FOR_ARRAYS": 0}),
 ]
+IN_TRAYS = "large, in trays"
 WAYS = {
     "floats": [],
     "fractions": [],
     "large": _LARGE,
     "large, in classes": [*_LARGE, (builtin_draws, {"_FEWEST_FOR_CLASSES": 0})],
+    IN_TRAYS: [
+        *_LARGE,
+        (filling, {"_FEW_LISTS": 0}),
+        (tray, {"_FEW_BEST": 0}),
+        (tables, {"_FEW_CASES": 1}),
+    ],
 }
 
 

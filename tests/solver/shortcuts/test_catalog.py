@@ -106,6 +106,11 @@ def face_down(rng):
     return deck[0] + deck[1]
 
 
+def trays(rng):
+    rolls = [rng.randint(1, 6) for _ in range(6)]
+    return [rng.randint(1, 6) if roll == 1 else roll for roll in rolls].count(6)
+
+
 def partial_reads(rng):
     hand = rng.sample([(rank, suit) for rank in range(5) for suit in "ab"], 3)
     return len({rank for rank, _ in hand[:3]})

@@ -26,6 +26,7 @@ from tests.solver.traps import (
     states,
     suffixes,
     tallies,
+    trays,
     uniform,
     unread,
 )
@@ -49,6 +50,7 @@ FILES = (
     states,
     suffixes,
     tallies,
+    trays,
     uniform,
     unread,
 )
