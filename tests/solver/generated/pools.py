@@ -1,4 +1,4 @@
-"""Lists of rolls that are filled, rerolled, filtered, joined, counted and read again, in any order."""
+"""Lists of rolls that are filled, rerolled, filtered, joined, counted and read again."""
 
 STARTS = {"a": "0", "b": "$n", "xs": "roll(rng, $size)", "ys": "$other", "box": "Box(xs)"}
 

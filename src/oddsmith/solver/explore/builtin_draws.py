@@ -104,12 +104,7 @@ class BuiltinDraws:
         given = [part for part in (weights, cum_weights) if part is not None]
         if type(population) not in _SEQUENCES or any(hasattr(part, "__next__") for part in given):
             return None
-        if (
-            k < 2
-            or not interchangeable(population)
-            or not population
-            or any(map(is_deck, given))
-        ):
+        if k < 2 or not interchangeable(population) or not population or any(map(is_deck, given)):
             return None
         size = len(population)
         checked = arguments.checked_weights(size, weights, cum_weights) if given else [1] * size

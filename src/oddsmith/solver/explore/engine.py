@@ -238,7 +238,11 @@ class Engine:
 
     def _repeat(self, site: Site, how: Any, n: int, function: Any, *args: Any) -> CallResult:
         """`n` calls that change nothing, as a tuple of results or their sum."""
-        one, summed, kept = self.chooser.numbers.one, how is runtime.repeat_sum, how is runtime.repeat
+        one, summed, kept = (
+            self.chooser.numbers.one,
+            how is runtime.repeat_sum,
+            how is runtime.repeat,
+        )
         if not n:
             return CallResult([(0 if summed else (), one)], {})
         function, listed, keywords = _unwrapped(function, args, site.keywords)
@@ -295,7 +299,7 @@ def _unwrapped(
 
 def _getter(owner: Any, word: str) -> Any:
     """The function of a property, if reading the attribute does no more than call it."""
-    kind = type(owner)
+    kind: Any = type(owner)
     plain = kind.__getattribute__ is object.__getattribute__ and not hasattr(kind, "__getattr__")
     member = next((vars(base)[word] for base in kind.__mro__ if word in vars(base)), None)
     return member.fget if plain and type(member) is property else None

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.lowering.segments.call_sites import MISSING, CallResult, Site
 from oddsmith.solver.paths.options import TAIL
+from oddsmith.solver.paths.weights import Weight
+from oddsmith.solver.shortcuts.trays.contents import Contents
 from oddsmith.solver.shortcuts.trays.mapping import (
     Rule,
     Unsuited,
@@ -22,13 +24,11 @@ from oddsmith.solver.shortcuts.trays.mapping import (
     simplify,
 )
 from oddsmith.solver.shortcuts.trays.plans import Plan, Slot
+from oddsmith.solver.shortcuts.trays.stepping import Machine, State, Step, Stepping
 from oddsmith.solver.shortcuts.trays.tables import Cell, Table, Tables
 from oddsmith.solver.shortcuts.trays.tray import Kept, Tray, contents_of
-from oddsmith.solver.shortcuts.trays.contents import Contents
-from oddsmith.solver.shortcuts.trays.stepping import Machine, State, Step, Stepping
-from oddsmith.solver.states.sizes import copying
-from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.states.freezing import Freezer, Memo, number
+from oddsmith.solver.states.sizes import copying
 from oddsmith.solver.states.thawing import Frozen, Key, Objects, thaw, thaw_all
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Sealed:
         raise Unsuited
 
     __eq__ = __hash__ = __bool__ = __repr__ = __format__ = _refuse
-    __class__ = property(_refuse)  # type: ignore[assignment]
+    __class__ = property(_refuse)
 
     def _frozen_form(self, freezer: Freezer, memo: Memo) -> Frozen:
         number(self, memo)
@@ -185,7 +185,7 @@ class Itemwise:
         row = self.freezer.share(plan.row).value
         objects: Objects = []
         values, item = thaw_all(steady, objects), thaw(form, [])
-        blanks = [[] if is_list else 0 for is_list in call.are_lists]
+        blanks: list[Any] = [[] if is_list else 0 for is_list in call.are_lists]
         source = range(1) if plan.numbered else [item]
         memo: Memo = {}
         request = engine.request(
@@ -206,7 +206,7 @@ class Itemwise:
             value = engine.packer.unpack(key)[1]
             if key[0] != before or type(value) is not list:
                 raise Unsuited
-            items, *slots, broke = [value, False] if plan.word else value
+            items, *slots, broke = list[Any]([value, False] if plan.word else value)
             totals = list(zip(slots, call.are_lists, strict=False))
             amounts = tuple(total for total, is_list in totals if not is_list)
             lists = [items if plan.word or plan.listed else [], *(x for x, fits in totals if fits)]

@@ -30,7 +30,6 @@ from oddsmith.solver.facts.survey import DRAWS
 from oddsmith.solver.facts.unit import PREFIX, Unit
 from oddsmith.solver.lowering.closures import definition
 from oddsmith.solver.paths.signals import NeedsReplay
-from oddsmith.solver.shortcuts.trays.plans import Slot
 
 Steps = tuple[list[ast.stmt], ast.expr]
 """Statements, and the expression that then has the value."""
@@ -57,7 +56,7 @@ def expand(unit: Unit, node: Any, fold: str = "") -> Steps:
     result = unit.temporary("the running total" if fold else "the list being built")
     start, body, finish = _fold(unit, node, fold, result)
     if not fold and hasattr(node, "watch"):
-        body.insert(0, node.watch([Slot(result)], [result]))
+        body.insert(0, node.watch(result))
     early = isinstance(node, ast.GeneratorExp) and fold in ("any", "all", "next")
     done = negated(name(result)) if fold == "all" else name(result)
     for clause in reversed(node.generators):

@@ -237,7 +237,9 @@ class _Hoisting(Operands):
         if self.guarded or not (isinstance(node, ast.Call) and self.unit.is_draw(node)):
             return False
         word = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-        return not hasattr(node, "itemwise") and (word in self.unit.survey.defined or word not in DRAWS)
+        return not hasattr(node, "itemwise") and (
+            word in self.unit.survey.defined or word not in DRAWS
+        )
 
     def draw(self, node: Any, *, tail: bool = False) -> Any:
         # A statement that is re-run for the sake of its hidden draws cannot also branch inline.

@@ -358,7 +358,7 @@ def _turned_up(place: Place) -> Any:
     return card if pile is None else pile.turn_up(card)
 
 
-def _places_of(cards: Iterable[Any]) -> list[Place]:
+def _places_of(cards: Any) -> list[Place]:
     return cards._places[:] if is_deck(cards) else list(zip(repeat(None), cards))
 
 

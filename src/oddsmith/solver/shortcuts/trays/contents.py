@@ -176,7 +176,7 @@ def _places(tables: Tables, table: Table, at: int) -> list[Place]:
     alone = Contents(tables, ((table, at),))
     size, kinds = alone.size(), alone.kinds()
     if len(kinds) <= 1:
-        return [(None, item) for item in kinds.values()] * size
+        return [(None, item) for item in kinds.values() for _ in range(size)]
     tables.check(table)
     present = {row: chance for row, chance in table.rows.chances.items() if row.cells[at]}
     if len({row.marks for row in present}) == 1:  # no answer has told one item from another

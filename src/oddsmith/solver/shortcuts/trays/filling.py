@@ -11,10 +11,10 @@ from oddsmith.solver.lowering.segments.call_sites import Site
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.shortcuts.catalog import Place
 from oddsmith.solver.shortcuts.face_down.rolls import left_face_down
+from oddsmith.solver.shortcuts.trays.contents import Contents
 from oddsmith.solver.shortcuts.trays.plans import Slot
 from oddsmith.solver.shortcuts.trays.tables import Rows, Table, Tables
 from oddsmith.solver.shortcuts.trays.tray import Tray
-from oddsmith.solver.shortcuts.trays.contents import Contents
 from oddsmith.solver.states.freezing import Freezer, Memo
 from oddsmith.solver.states.thawing import Frozen
 
@@ -59,14 +59,13 @@ def unrolled(tables: Tables, die: Options, n: int, site: Site) -> Unrolled | Non
     return Unrolled(tables, tables.of_one_column(weights, n).rows, n, None if dealt else (place, n))
 
 
-def watch(slots: list[Slot], words: list[str], grown: Callable[[], None]) -> Callable[..., None]:
-    """A function of some variables, which calls `grown` once their lists have taken many values."""
+def watch(slots: list[Slot], grown: Callable[[], None]) -> Callable[..., None]:
+    """A function of the slots' variables, which calls `grown` once their lists have taken many values."""
     seen = set()
 
     def look(*values: Any) -> None:
-        variables = dict(zip(words, values, strict=True))
-        for slot in slots:
-            items = (slot.holder(variables) or {}).get(slot.key)
+        for slot, value in zip(slots, values, strict=True):
+            items = (slot.holder({slot.variable: value}) or {}).get(slot.key)
             if type(items) is list:
                 seen.add(tuple([x if type(x) in (int, str, float) else id(x) for x in items]))
             if type(items) is Tray or len(seen) > _FEW_LISTS:

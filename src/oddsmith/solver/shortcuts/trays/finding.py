@@ -12,6 +12,7 @@ calls it. Only lines that have met a tray are changed, and loops whose list has 
 
 import ast
 from collections.abc import Set
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from types import FunctionType
@@ -59,7 +60,9 @@ class _Moving:
     def __init__(self, unit: Unit) -> None:
         self.unit, self.lines = unit, whole_statements(unit.body, unit.failed.trays)
         # Code that was moved may have parts moved again, whose parameters need other names.
-        self.source = max([_FIRST, *(x for x in unit.parameters if x.startswith(_FIRST))], key=len) + "_"
+        self.source = (
+            max([_FIRST, *(x for x in unit.parameters if x.startswith(_FIRST))], key=len) + "_"
+        )
         self.items = f"{self.source}items"
         top = ast.Module(unit.body, [])
         self.parents = {child: node for node in walk([top]) for child in children(node)}
@@ -67,6 +70,8 @@ class _Moving:
         self.moves: dict[Any, Any] = {}
         self.reads: dict[Any, Any] = {}
         """What the code that is moved reads of its source."""
+        for node in self.parents:
+            vars(node).pop("watch", None)  # from a function that this code was taken out of
         for node in walk(unit.body, SCOPES):
             if hasattr(node, "lineno") and not hasattr(node, "moved"):
                 met = not self.lines.isdisjoint(range(node.lineno, node.end_lineno + 1))
@@ -86,7 +91,8 @@ class _Moving:
         """`[... for x in items]`, `sum(items)`, `any(map(f, items))` and the like."""
         unit, word, series, option = self.unit, self.unit.library_name(node), node, None
         if node.lineno not in self.lines:
-            return self._watch(node)
+            self._watch(node)
+            return None
         match node, self.parents[node]:
             case ast.Attribute(owner, attr, ast.Load()), _ if attr in unit.survey.descriptors:
                 plain = not attr.startswith("__")
@@ -112,7 +118,8 @@ class _Moving:
         if type(clause) is ast.comprehension and unit.library_name(source) == "range":
             listed = indexed(unit, clause.target, [p for p in inside if p is not clause.target])
             if not (listed or fills):
-                return self._watch(series)
+                self._watch(series)
+                return None
         simple = isinstance(option, ast.Name | ast.Constant | None)
         if type(source) is ast.Starred or not (simple and self._can_move(inside, {node, *lazy})):
             return None
@@ -120,7 +127,9 @@ class _Moving:
         names = {part: self.items for part in inside if listed and slot_of(part) == listed}
         row = _as_list(unit, _copy(series, {**names, source: self.source}))
         plan = self._plan(node, [ast.Return(whole)], [ast.Return(row)], [self.items], set())
-        return plan and self._call(
+        if plan is None:
+            return None
+        return self._call(
             replace(
                 plan,
                 row=plan.row if lazy else None,
@@ -139,7 +148,7 @@ class _Moving:
         """The parts of a series of comprehensions, maps and filters; and its first collection."""
         match series:
             case ast.GeneratorExp() | ast.ListComp() if lists or type(series) is ast.GeneratorExp:
-                own, inner = [series], series.generators[0].iter
+                own, inner = list[Any]([series]), series.generators[0].iter
             case ast.Call(
                 _, [ast.Name() | ast.Lambda() | ast.Constant(None) as function, inner], []
             ) if self.unit.library_name(series) in ("map", "filter"):
@@ -156,14 +165,16 @@ class _Moving:
             return None
         fills = node.lineno in self.unit.failed.filling
         if not (fills or self._has_met(node, loop)):
-            lists = [slot for slot, may in loop.totals if may] + [loop.listed] * loop.stores
-            words = sorted({slot.variable for slot in lists if slot})
+            lists = [slot for slot, may in loop.totals if may]
+            lists += [loop.listed] if loop.listed and loop.stores else []
             alone = not (loop.carried or loop.breaks)
-            if lists and alone and all(self._is_bound(word, node) for word in words):
-                self._watch(node, lists, words)
+            if lists and alone and all(self._is_bound(x.variable, node) for x in lists):
+                self._watch(node, *lists)
             return None
         slots = [*(slot for slot, _ in loop.totals), *loop.carried]
-        names = {loop.listed: self.items} | {slot: f"{self.source}{at}" for at, slot in enumerate(slots)}
+        names = {loop.listed: self.items} | {
+            slot: f"{self.source}{at}" for at, slot in enumerate(slots)
+        }
         source = {loop.source: self.source} if loop.source else {}
         rebound = [slot.variable for slot in slots if slot == Slot(slot.variable)]
         once = _copy(node, {part: names[slot] for part, slot in loop.mentions.items()} | source)
@@ -199,14 +210,15 @@ class _Moving:
             reads.append(node)
         return any(part.lineno in self.lines for part in reads)
 
-    def _watch(self, node: Any, *lists: Any) -> Any:
+    def _watch(self, node: Any, *slots: Slot) -> None:
         """Should a loop or a comprehension be lowered for its draws, have it watch its lists."""
         if node.lineno not in self.unit.failed.filling:
-            mark(node, watch=partial(self._watching, node, *lists))
+            mark(node, watch=partial(self._watching, node, *slots))
 
-    def _watching(self, node: Any, slots: list[Slot], words: list[str]) -> ast.stmt:
+    def _watching(self, node: Any, *lists: Slot | str) -> ast.stmt:
         """The statement that is to start each round of a loop that draws and fills lists."""
-        unit = self.unit
+        unit, slots = self.unit, [Slot(x) if isinstance(x, str) else x for x in lists]
+        words = [slot.variable for slot in slots]
 
         def grown() -> None:
             file, taken = unit.function.__code__.co_filename, unit.context.shortcuts.taken
@@ -215,7 +227,7 @@ class _Moving:
             unit.failed.trays.update([node.lineno] * isinstance(node, ast.expr))
             raise Retry
 
-        look = unit.constant(watch(slots, words, grown))
+        look = unit.constant(watch(slots, grown))
         return placed(ast.Expr(call(look, *map(name, words))), node)
 
     def _plan(
@@ -299,10 +311,7 @@ def _copy(node: Any, names: dict[Any, str]) -> Any:
     """A copy of some code, with variables in place of some of its parts."""
     if node in names:
         return placed(ast.Name(names[node], getattr(node, "ctx", LOAD)), node)
-    twin = type(node).__new__(type(node))
-    vars(twin).update(vars(node))
-    vars(twin).pop("watch", None)
-    return rewrite(twin, lambda part: _copy(part, names))
+    return rewrite(copy(node), lambda part: _copy(part, names))
 
 
 def _drawn(function: str, like: Any, *args: ast.expr) -> ast.expr:

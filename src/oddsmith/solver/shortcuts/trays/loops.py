@@ -40,7 +40,7 @@ class Loop:
 
 
 def read_loop(unit: Unit, node: Any, outlasts: Callable[[str], bool]) -> Loop | None:
-    """What a statement is, if it is such a loop. `outlasts` guesses which variables later code reads."""
+    """The loop that a statement is, if any. `outlasts` guesses what later code reads."""
     added, lazy, targets = addition(node), None, set()
     if type(node) is ast.For and not node.orelse and _is_plain(node):
         source, body, targets = node.iter, node.body, set(scopes.writes(node.target))
@@ -162,9 +162,8 @@ def _extends(unit: Unit, node: Any, added: Addition) -> bool:
     first = amount.generators[0].iter if lazy else amount  # type: ignore[attr-defined]
     if not (slot and _seems_a_list(unit, node, added)):
         return False
-    if slot != Slot(slot.variable) and not slot_of(first):
-        if slot.entry or slot.attribute in unit.survey.changed_attributes:
-            return False
+    if (slot.entry or slot.attribute in unit.survey.changed_attributes) and not slot_of(first):
+        return False
     if _method(node):
         return _method(node) == "extend" and bool(unit.effects(node.value))
     return not lazy

@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 from oddsmith.solver.paths.options import TAIL
 from oddsmith.solver.paths.weights import Weight
+from oddsmith.solver.shortcuts.trays.contents import Contents, Order, Part
 from oddsmith.solver.shortcuts.trays.tables import Cell, Row, Rows, Table, Tables, only
 from oddsmith.solver.shortcuts.trays.tray import FEW_PARTS, Counts, Tray
-from oddsmith.solver.shortcuts.trays.contents import Contents, Order, Part
 from oddsmith.solver.states.thawing import Frozen
 
 Yield: TypeAlias = dict[tuple[Cell, ...], Weight]
@@ -167,9 +167,9 @@ def _merge_parts(trays: list[Tray], lent: list[Any]) -> None:
         parts: list[Part] = []
         for table, at in waiting:
             last = parts[-1][0] if parts and parts[-1][1] == at else None
-            if last and last.rows is table.rows and holders[last] == holders[table] == 1:
-                if not (table.answers or table.spent or last.spent):
-                    last.size += table.size
-                    continue
-            parts.append((table, at))
+            alone = last and holders[last] == holders[table] == 1 and not last.spent
+            if last and alone and last.rows is table.rows and not (table.answers or table.spent):
+                last.size += table.size
+            else:
+                parts.append((table, at))
         tray._undrawn = replace(held, parts=tuple(parts))

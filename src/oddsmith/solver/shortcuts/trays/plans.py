@@ -42,8 +42,8 @@ class Plan:
     whole: FunctionType
     """The code as it was written."""
     row: FunctionType | None
-    """What to run on one item. It also takes the values of the `slots`, and gives them back, and then
-    whether the loop broke. For an expression it gives the list that `word` is called with.
+    """What to run on one item. It also takes the item in a list, and the values of the `slots`. It
+    gives those back, and whether the loop broke; or else the list that `word` is called with.
     """
     word: str = ""
     option: Any = None

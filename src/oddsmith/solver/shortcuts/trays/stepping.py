@@ -15,10 +15,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 from oddsmith.solver.paths.options import TAIL, Options
 from oddsmith.solver.paths.weights import Weight
+from oddsmith.solver.shortcuts.trays.contents import Contents, Part
 from oddsmith.solver.shortcuts.trays.mapping import Unsuited
 from oddsmith.solver.shortcuts.trays.tables import Cell, Row, Rows, Table, Tables
 from oddsmith.solver.shortcuts.trays.tray import Tray, contents_of
-from oddsmith.solver.shortcuts.trays.contents import Contents, Part
 from oddsmith.solver.states.thawing import Frozen
 
 _MOST_SOLVED, _MOST_STEPS = 1500, 300_000
@@ -95,7 +95,11 @@ class Stepping:
             for place, parts in enumerate(made, len(columns) - 1):
                 parts += [(each, place) for each in new if each.rows.kinds[place]]
         lists = [Contents(tables, tuple(parts)) for parts in made]
-        return state, sums, [x if in_order and x.is_single() else replace(x, order="lost") for x in lists]
+        return (
+            state,
+            sums,
+            [x if in_order and x.is_single() else replace(x, order="lost") for x in lists],
+        )
 
     def _endings(self, pieces: tuple[tuple[Rows, int], ...], start: State) -> Options:
         """Each last state, with the sums and with how many rows there are of each sort."""
@@ -111,7 +115,9 @@ class Stepping:
                 for at, size in enumerate(waiting):
                     rest = (*waiting[:at], size - 1, *waiting[at + 1 :])
                     share = weight * numbers.ratio(size, left)
-                    for after, amounts, rows, p in self._moves(pieces[at][0], state) if size else ():
+                    for after, amounts, rows, p in (
+                        self._moves(pieces[at][0], state) if size else ()
+                    ):
                         if after is None:
                             lost += share * p
                             continue

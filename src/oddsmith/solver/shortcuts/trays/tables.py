@@ -43,7 +43,8 @@ class Row(NamedTuple):
     """What it gives to the total of each question."""
 
 
-class Best(NamedTuple):
+@dataclass(frozen=True)
+class Best:
     """The join that keeps the first `size` items of a sorted list."""
 
     size: int
@@ -202,7 +203,9 @@ class Tables:
             self._groups[rows, apart] = sorts, [sorts.index(sort_of[key]) for key in keys]
         return self._groups[rows, apart]
 
-    def pieces(self, table: Table, columns: Sequence[int], apart: Cell | None = None) -> list[Table]:
+    def pieces(
+        self, table: Table, columns: Sequence[int], apart: Cell | None = None
+    ) -> list[Table]:
         """Draw how many rows there are of each sort, and give a table with no answers for each."""
         self.check(table)
         copy = Table(self.narrowed(table.rows, columns), table.size)
