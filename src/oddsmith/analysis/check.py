@@ -8,6 +8,7 @@ from oddsmith.analysis.agreement import AGREES_ABOVE, p_value
 from oddsmith.chain import Chain
 from oddsmith.dist import Dist, Estimate
 from oddsmith.errors import InputError
+from oddsmith.model.rng.decisions import Strategy
 from oddsmith.sampler import simulate
 from oddsmith.solver import exact
 
@@ -38,6 +39,7 @@ def check(
     model: Callable[..., Any] | Chain,
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     against: Mapping[Any, Any] | None = None,
     trials: int | None = None,
     seed: int | None = None,
@@ -57,9 +59,11 @@ def check(
     if isinstance(model, Chain):
         if params:
             raise InputError("A Chain has its params already. Give them to Chain(), not check().")
+        if strategy:
+            raise InputError("A Chain takes no strategy. Write the rule into its step.")
         known = model.long_run() if known is None else known
         estimate = model.simulate(trials=trials, seed=seed)
     else:
-        known = exact(model, params) if known is None else known
-        estimate = simulate(model, params, trials=trials, seed=seed)
+        known = exact(model, params, strategy=strategy) if known is None else known
+        estimate = simulate(model, params, strategy=strategy, trials=trials, seed=seed)
     return Check(known, estimate, p_value(known, estimate))

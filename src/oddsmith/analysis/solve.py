@@ -7,6 +7,7 @@ from typing import Any
 
 from oddsmith.dist import Dist, Estimate
 from oddsmith.errors import TooLargeError
+from oddsmith.model.rng.decisions import Strategy
 from oddsmith.sampler import simulate
 from oddsmith.solver import OnlySimulable, exact_within_budget
 
@@ -17,6 +18,7 @@ def solve(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     fractions: bool = False,
     tolerance: float = 1e-12,
     max_states: int | None = None,
@@ -44,6 +46,7 @@ def solve(
         return exact_within_budget(
             model,
             params,
+            strategy=strategy,
             fractions=fractions,
             tolerance=tolerance,
             max_states=max_states,
@@ -57,6 +60,7 @@ def solve(
     estimate = simulate(
         model,
         params,
+        strategy=strategy,
         trials=trials,
         precision=precision,
         seed=seed,

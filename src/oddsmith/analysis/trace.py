@@ -9,6 +9,7 @@ from oddsmith.model.capture.binding import capture
 from oddsmith.model.failures import explain, located
 from oddsmith.model.outcomes import as_outcome
 from oddsmith.model.reading import Model, read_model
+from oddsmith.model.rng.decisions import Strategy
 from oddsmith.model.rng.stream import DRAW_LIMIT, EndlessGame, State, StreamRng
 from oddsmith.model.signals import Rejected
 from oddsmith.sampler.options import checked_seed, whole_number
@@ -48,6 +49,7 @@ def trace(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     seed: int | None = None,
     game: int = 1,
 ) -> Trace:
@@ -63,7 +65,7 @@ def trace(
     True
     """
     seed, game = checked_seed(seed), whole_number("game", game, 1)
-    read = read_model(model, params)
+    read = read_model(model, params, strategy=strategy)
     stream = stream_before(read, seed, game - 1)
     recorder = Recorder(lambda number: number <= 2 * _KEPT_AT_EACH_END)
     outcome, error = _play(read, stream, recorder)

@@ -13,6 +13,7 @@ from oddsmith.errors import InputError
 from oddsmith.model.code.binding import unbind
 from oddsmith.model.code.mentions import names_in, signature_of
 from oddsmith.model.code.source import adopt, place
+from oddsmith.model.rng.decisions import Strategies, Strategy, Table, for_each_player
 from oddsmith.model.rng.generator import Rng
 from oddsmith.model.rng.recognition import generator_kind
 from oddsmith.model.shared.carried import keeper, refuse_carried_state
@@ -37,6 +38,7 @@ class Model:
     name: str
     reach: Reach
     scratch: tuple[Scratch, ...]
+    strategies: Strategies = ()
 
     @property
     def place(self) -> str:
@@ -85,6 +87,7 @@ class Model:
             self.takes_rng,
             self.state_name,
             self.name,
+            self.strategies,
         )
 
 
@@ -93,6 +96,7 @@ def read_model(
     params: Mapping[str, Any] | None = None,
     *,
     takes_state: bool = False,
+    strategy: Strategy | None = None,
 ) -> Model:
     """Check a model and its parameters, and find all that it can reach.
 
@@ -137,7 +141,7 @@ def read_model(
         arguments.pop(supplied, None)
     _apply(params or {}, arguments, free, parameters, name)
     ordered = {p.name: arguments[p.name] for p in parameters if p.name in arguments}
-    return _analysed(plain, ordered, takes_rng, state_name, name)
+    return _analysed(plain, ordered, takes_rng, state_name, name, for_each_player(strategy))
 
 
 def _analysed(
@@ -146,11 +150,13 @@ def _analysed(
     takes_rng: bool,
     state_name: str | None,
     name: str,
+    strategies: Strategies,
 ) -> Model:
     adopt(function)
-    reach = reach_of(function, arguments)
+    rules = [rule for rule in strategies if rule and not isinstance(rule, Table)]
+    reach = reach_of(function, arguments, rules)
     scratch = find_scratch(function, {"rng": RNG, **arguments} if takes_rng else arguments, reach)
-    model = Model(function, arguments, takes_rng, state_name, name, reach, tuple(scratch))
+    model = Model(function, arguments, takes_rng, state_name, name, reach, tuple(scratch), strategies)
     refuse_foreign_randomness(reach)
     refuse_carried_state(model)
     return model

@@ -8,6 +8,7 @@ from oddsmith.errors import ModelError
 from oddsmith.model.code.mentions import first_use
 from oddsmith.model.failures import at_line
 from oddsmith.model.reading import Model, read_model
+from oddsmith.model.rng.decisions import Strategy
 from oddsmith.model.rng.stream import DRAW_LIMIT
 from oddsmith.sampler.counting import Count, History
 from oddsmith.sampler.interrupts import Interrupted
@@ -24,6 +25,7 @@ def simulate(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     trials: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
@@ -37,6 +39,7 @@ def simulate(
     at most `precision` either way. A long run is compiled if it can be, and uses every core unless
     `workers` says how many; `executor` is a `concurrent.futures.Executor` or a Dask `Client` to use
     instead. `engine` may be "compiled" or "python". A `seed` gives the same counts in every case.
+    `strategy` makes the choices of `rng.decide`.
 
     >>> six = simulate(lambda rng: rng.randint(1, 6) == 6, precision=0.01, seed=1)[True]
     >>> low, high = six.confidence()
@@ -44,7 +47,7 @@ def simulate(
     (True, True)
     """
     options = checked_options(trials, precision, seed, workers, executor, engine)
-    with scheduler_for(read_model(model, params), options) as scheduler:
+    with scheduler_for(read_model(model, params, strategy=strategy), options) as scheduler:
         run = _Run(scheduler, options.seed)
         try:
             if options.precision is None:

@@ -9,6 +9,7 @@ from typing import Any
 from oddsmith.dist import Dist
 from oddsmith.errors import InputError, ModelError
 from oddsmith.model.reading import Model, read_model
+from oddsmith.model.rng.decisions import Strategy
 from oddsmith.solver.attempts import QUICK_WORK, Attempts
 from oddsmith.solver.audit import audit
 from oddsmith.solver.explore.games import Odds, solving
@@ -23,6 +24,7 @@ def exact(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     fractions: bool = False,
     tolerance: float = 1e-12,
     max_states: int | None = None,
@@ -36,7 +38,7 @@ def exact(
     than `tolerance` is left, which the result reports as `missing`. Past `max_states` (3,000,000
     by default) or `timeout` seconds it raises `TooLargeError`. It never gives an estimate.
     `shortcuts=False` only merges equal states. `audit=False` skips the closing check of the answer
-    against a short plain run.
+    against a short plain run. `strategy` makes the choices of `rng.decide`.
 
     >>> def duel(rng, aim=0.4):
     ...     while True:
@@ -49,13 +51,15 @@ def exact(
     """
     _check(tolerance, max_states, timeout)
     budget = Budget(max_states, timeout)
-    return _solved(read_model(model, params), fractions, tolerance, budget, shortcuts, audit)
+    read = read_model(model, params, strategy=strategy)
+    return _solved(read, fractions, tolerance, budget, shortcuts, audit)
 
 
 def exact_within_budget(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     fractions: bool = False,
     tolerance: float = 1e-12,
     max_states: int | None = None,
@@ -66,7 +70,8 @@ def exact_within_budget(
     """`exact`, giving up after a few seconds' counted work unless `max_states` says otherwise."""
     _check(tolerance, max_states, timeout)
     budget = Budget(max_states, timeout, None if max_states else QUICK_WORK)
-    return _solved(read_model(model, params), fractions, tolerance, budget, shortcuts, audit)
+    read = read_model(model, params, strategy=strategy)
+    return _solved(read, fractions, tolerance, budget, shortcuts, audit)
 
 
 @contextmanager

@@ -57,6 +57,7 @@ def capture(model: Model, rng: Rng, onlooker: Onlooker | None = None) -> Iterato
                 _rebind(cell, patch, undo)
         _rebind(Cell(Capture, "current"), current, undo)
         _rebind(Cell(Refusal, "latest"), None, undo)
+        rng._strategies = model.strategies
         _rebind_users_generators(model, current, undo)
         watch = Watch(model, current)
         undo.callback(watch.snapshot.restore)

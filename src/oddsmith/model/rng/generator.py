@@ -11,14 +11,14 @@ from itertools import accumulate
 from operator import index
 from typing import Any, NoReturn, TypeVar
 
-from oddsmith.model.rng import arguments, variates
+from oddsmith.model.rng import arguments, decisions, variates
 from oddsmith.model.signals import Refusal, Rejected, reseeding
 
 T = TypeVar("T")
 
 
 class Rng:
-    """The type of a model's `rng`: the methods of `random.Random`, and four more.
+    """The type of a model's `rng`: the methods of `random.Random`, and five more.
 
     The engines make the generator and hand it to the model.
 
@@ -33,6 +33,7 @@ class Rng:
     _samples = False
     # Set by a failed `require`, for a game whose bare `except:` catches the signal.
     _rejected = False
+    _strategies: decisions.Strategies = ()
 
     def draw(self, dist: Mapping[T, Any]) -> T:
         """One outcome of a `Dist`, such as `dice("2d6+3")`."""
@@ -61,6 +62,14 @@ class Rng:
         for _ in range(n):
             counts[self._below(len(faces)) if weights is None else self._weighted(weights)] += 1
         return zip(faces, counts, strict=True)
+
+    def decide(self, options: Iterable[T], *, seeing: Any, player: int = 0) -> T:
+        """The option that a player takes, knowing this line, the options and `seeing`.
+
+        `seeing=()` shows nothing. The choice is left to `best`, or made by a `strategy=`.
+        """
+        view = decisions.view_at(*decisions.calling_place(), options, seeing, player)
+        return decisions.follow(self._strategies, view)  # type: ignore[return-value]
 
     def require(self, condition: object) -> None:
         """Count only the games in which `condition` holds."""

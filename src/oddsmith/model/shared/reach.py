@@ -8,7 +8,7 @@ import random
 import sys
 from argparse import Namespace
 from collections import UserDict, UserList, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import MISSING, dataclass, field
 from functools import cached_property, partial, partialmethod
@@ -53,9 +53,9 @@ class Reach:
     mentioned: set[str] = field(default_factory=set)
 
 
-def reach_of(function: FunctionType, arguments: dict[str, Any]) -> Reach:
-    """Everything that `function` can get at when it is called with `arguments`."""
-    return _Walk().run(function, arguments)
+def reach_of(function: FunctionType, arguments: dict[str, Any], rules: Iterable[Any] = ()) -> Reach:
+    """Everything that `function` can get at, given `arguments` and `rules` that decide for it."""
+    return _Walk().run(function, arguments, rules)
 
 
 def mentions(names: set[str], reach: Reach) -> set[str]:
@@ -113,8 +113,9 @@ class _Walk:
         self.known: set[tuple[int, Any]] = set()
         self.scopes: list[Any] = []
 
-    def run(self, function: FunctionType, arguments: dict[str, Any]) -> Reach:
+    def run(self, function: FunctionType, arguments: dict[str, Any], rules: Iterable[Any]) -> Reach:
         self.queue.append((function, function.__name__))
+        self.queue.extend((rule, "decide") for rule in rules)
         for name in arguments:
             self.hold(Cell(arguments, name), name)
         while self.queue:

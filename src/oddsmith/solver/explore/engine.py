@@ -13,6 +13,8 @@ from typing import Any, TypeAlias
 
 from oddsmith.model.code.source import is_users
 from oddsmith.model.reading import Model
+from oddsmith.model.rng.decisions import calling_place
+from oddsmith.model.rng.generator import Rng
 from oddsmith.solver.explore import runtime
 from oddsmith.solver.explore.calls import Calls, Opened, by_keyword
 from oddsmith.solver.explore.generator import BranchingRng
@@ -183,7 +185,9 @@ class Engine:
         kept: Kept,
     ) -> CallResult:
         reads = None if self.calls.ignores_reads(function) else (site.reads, site.array_reads)
-        call = request, keywords, kept, reads
+        # A strategy may answer the same view differently on another line.
+        line = calling_place() if getattr(function, "__func__", None) is Rng.decide else None
+        call = request, keywords, kept, reads, line
         table = self.summaries.done.get(call)
         if table is None:
             self.calls.guards += site.guarded

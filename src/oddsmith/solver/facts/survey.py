@@ -77,7 +77,7 @@ class Survey:
     @cached_property
     def drawing(self) -> frozenset[str]:
         """Names whose call is likely to draw. A draw that this misses is noticed as it happens."""
-        defined, drawing = self.defined, set(DRAWS)
+        defined, drawing = self.defined, {*DRAWS, "decide"}
         drawing.update(str(cell.key) for cell in self.reach.cells if draw_method(cell.get()))
         # A generator is made by a `Draw` too, so that it can be swapped for one that freezes.
         drawing.update(word for word, found in defined.items() if found[0].co_flags & CO_GENERATOR)

@@ -27,6 +27,7 @@ CONDITIONS = {
     "partial_reads": "Of a face-down hand, only what a pure function reads is drawn.",
     "card_classes": "Face-down cards that no rule tells apart are one kind.",
     "tallies": "A whole number that a loop only adds to is counted apart from the loop's states.",
+    "rewards": "In best play, a number that is only added to and returned is counted move by move.",
     "bulk": "A loop over a pool or a deal that works on small whole numbers runs on columns.",
 }
 

@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 from oddsmith.solver.facts.draws import Draw
+from oddsmith.solver.lowering.segments.flow import Node
 from oddsmith.solver.paths.assumptions import FailedAssumptions
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.weights import Weight
@@ -37,6 +38,10 @@ class CallResult:
 
 class Site:
     """A `Draw` in generated code. `touched` are the places of the live variables that it reads."""
+
+    node: Node
+    live: tuple[str, ...]
+    """The variables that are read after the call."""
 
     def __init__(
         self,

@@ -121,6 +121,7 @@ class _Writer(Template):
         touched = tuple(at for at, variable in enumerate(live) if variable in read)
         site = Site(step, self.unit.failed, touched, guarded=node.handler is not None)
         site.file = self.unit.function.__code__.co_filename
+        site.node, site.live = node, live
         parts = [ast.Tuple(list(items), LOAD) for items in (step.args, map(name, live))]
         asked = call("_o_call", self.unit.constant(site), step.callee, *parts)
         results = ast.Tuple([ast.Name(word, STORE) for word in _CALL_RESULTS], STORE)
