@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from oddsmith.report.pictures.plotting import plot
     from oddsmith.sampler import simulate
     from oddsmith.solver import exact
+    from oddsmith.strategy import best
 
 __all__ = [
     "Chain",
@@ -31,6 +32,7 @@ __all__ = [
     "Rng",
     "TooLargeError",
     "bayes",
+    "best",
     "boards",
     "cards",
     "check",
@@ -51,6 +53,7 @@ __all__ = [
 _HOMES = {
     "Chain": "chain",
     "Rng": "model.rng.generator",
+    "best": "strategy.entry",
     "check": "analysis.check",
     "dice": "notation",
     "exact": "solver",

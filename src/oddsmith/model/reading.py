@@ -79,6 +79,12 @@ class Model:
             return partial(function, *before, **kwargs)
         return lambda state: function(*before, state, *after, **kwargs)
 
+    def played_by(self, strategy: Strategy) -> "Model":
+        """The same model, with a strategy for its decisions."""
+        rebuild, parts = self.__reduce__()
+        model: Model = rebuild(*parts[:-1], for_each_player(strategy))
+        return model
+
     def __reduce__(self) -> tuple[Any, ...]:
         # What was worked out about the objects goes by their ids, so it is worked out afresh.
         return _analysed, (

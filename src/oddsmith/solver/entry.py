@@ -49,7 +49,7 @@ def exact(
     >>> exact(duel, {"aim": 0.5}, fractions=True)["first"]
     Fraction(2, 3)
     """
-    _check(tolerance, max_states, timeout)
+    check_limits(max_states, timeout, tolerance)
     budget = Budget(max_states, timeout)
     read = read_model(model, params, strategy=strategy)
     return _solved(read, fractions, tolerance, budget, shortcuts, audit)
@@ -68,7 +68,7 @@ def exact_within_budget(
     audit: bool = True,
 ) -> Dist:
     """`exact`, giving up after a few seconds' counted work unless `max_states` says otherwise."""
-    _check(tolerance, max_states, timeout)
+    check_limits(max_states, timeout, tolerance)
     budget = Budget(max_states, timeout, None if max_states else QUICK_WORK)
     read = read_model(model, params, strategy=strategy)
     return _solved(read, fractions, tolerance, budget, shortcuts, audit)
@@ -110,7 +110,8 @@ def _solved(
     return attempts.answer(Shortcuts(() if shortcuts else CONDITIONS))
 
 
-def _check(tolerance: Any, max_states: Any, timeout: Any) -> None:
+def check_limits(max_states: Any, timeout: Any, tolerance: Any = 1e-12) -> None:
+    """Refuse limits that make no sense."""
     if not (isinstance(tolerance, Real) and 0 < float(tolerance) < 1):
         raise InputError(f"tolerance must be above 0 and below 1, not {tolerance!r}.")
     if max_states is not None and not (isinstance(max_states, Real) and float(max_states) >= 1):

@@ -103,10 +103,10 @@ class PlainPlay:
 
 @contextmanager
 def plain_play(
-    model: Model, state: tuple[Any, ...] = (), *, draws: int = 0, endless: bool = False
+    model: Model, state: tuple[Any, ...] = (), *, draws: int = 0, usual: int = _DRAWS, endless: bool = False
 ) -> Iterator[PlainPlay]:
-    """Games of `model`, with `draws` more than usual. `endless` says that some may never end."""
-    rng, budget = _CountedRng(_DRAWS + draws), Budget()
+    """Games of `model`, with `draws` more than `usual`. `endless` says that some may never end."""
+    rng, budget = _CountedRng(usual + draws), Budget()
     budget.in_model = True
     with capture(model, rng) as watch, budget.enforced():
         game = model.bind(rng)

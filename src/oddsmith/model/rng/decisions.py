@@ -37,8 +37,8 @@ class Table:
         """The option to take."""
         raise NotImplementedError
 
-    def moves(self) -> dict[View, Hashable]:
-        """The option for each view that can come up."""
+    def moves(self, most: int) -> dict[View, Hashable]:
+        """The option for each of the likeliest views."""
         raise NotImplementedError
 
 

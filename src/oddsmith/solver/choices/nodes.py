@@ -8,6 +8,8 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.model.rng.decisions import View
 from oddsmith.solver.paths.choices import CHANCE, END, ChoiceGraph
@@ -52,8 +54,6 @@ class Nodes:
 
     def graph(self, variables: Callable[[int], Mapping[str, Any]], *notes: str) -> ChoiceGraph:
         """All the nodes."""
-        import numpy as np
-
         exact, numbers = self._numbers.exact, self._view_numbers
         kind, convert = (object, as_fraction) if exact else (float, float)
 

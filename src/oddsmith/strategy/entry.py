@@ -1,0 +1,101 @@
+"""`best`: checks the question, and solves it until the answer stands."""
+
+import math
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any, Literal
+
+from oddsmith.errors import InputError, ModelError, TooLargeError
+from oddsmith.model.reading import read_model
+from oddsmith.solver.attempts import QUICK_WORK
+from oddsmith.solver.choices.exploring import explore
+from oddsmith.solver.choices.nodes import as_fraction
+from oddsmith.solver.entry import check_limits
+from oddsmith.solver.explore.stopping import Crashed
+from oddsmith.solver.paths.budget import Budget
+from oddsmith.solver.paths.signals import Overrun, flying
+from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
+from oddsmith.strategy.auditing import problem_with
+from oddsmith.strategy.question import Question
+from oddsmith.strategy.result import Best
+from oddsmith.strategy.solution import Solution
+from oddsmith.strategy.solving import may_go_on_for_ever
+
+_SIGNS = {"max": 1, "min": -1}
+
+
+def best(
+    model: Callable[..., Any],
+    params: Mapping[str, Any] | None = None,
+    *,
+    goal: Literal["max", "min"] = "max",
+    never_ends: float | None = None,
+    fractions: bool = False,
+    max_states: int | None = None,
+    timeout: float | None = None,
+) -> Best:
+    """The best strategy for a model that calls `rng.decide`, and what it is worth.
+
+    Player 0 wants the mean outcome large, and any player 1 wants it small; `goal="min"` swaps
+    them. Endless play is no outcome, unless `never_ends` says what it is worth. Past `max_states`
+    or `timeout` seconds it raises `TooLargeError`.
+
+    >>> def reroll(rng):
+    ...     die = rng.randint(1, 6)
+    ...     if rng.decide(["keep", "reroll"], seeing=die) == "reroll":
+    ...         die = rng.randint(1, 6)
+    ...     return die
+    >>> play = best(reroll, fractions=True)
+    >>> play.value, play.advise(3).best
+    (Fraction(17, 4), 'reroll')
+    """
+    check_limits(max_states, timeout)
+    if not isinstance(goal, str) or goal not in _SIGNS:
+        raise InputError(f'goal must be "max" or "min", not {goal!r}.')
+    endless: Any = never_ends
+    if endless is not None:
+        if not isinstance(endless, Real) or not math.isfinite(endless):
+            raise InputError(f"never_ends must be a finite number, not {never_ends!r}.")
+        endless = as_fraction(endless) if fractions else float(endless)
+    budget = Budget(max_states, timeout)
+    return Best(_trusted(Question(read_model(model, params), _SIGNS[goal], endless, fractions, budget)))
+
+
+def _trusted(question: Question) -> Solution:
+    """An error, or an answer that plain play belies, may be the doing of a shortcut."""
+    budget, doubt = question.budget, None
+    for off in ((), [name for name in CONDITIONS if name != "rewards"], CONDITIONS):
+        try:
+            solution = _solution(question, Shortcuts(off))
+        except Crashed as crash:
+            doubt = crash
+        except TooLargeError:
+            if doubt is None:
+                raise
+            break
+        else:
+            if not (problem := problem_with(solution)):
+                return solution
+            start = f"{question.model.place}: no best play can be trusted"
+            doubt = ModelError(f"{start}, since {problem}. Please report this model.")
+        budget.max_work = budget.work + max(QUICK_WORK, 2 * budget.work)
+    assert doubt
+    raise doubt from doubt.__cause__
+
+
+def _solution(question: Question, shortcuts: Shortcuts) -> Solution:
+    model, budget = question.model, question.budget
+    graph = explore(model, question.fractions, budget, shortcuts)
+    try:
+        with budget.enforced():
+            gathers = question.never_ends is not None and graph.rewards is not None
+            if not (gathers and may_go_on_for_ever(graph, question)):
+                return Solution(graph, question)
+    except Overrun as overrun:
+        flying.clear()
+        raise TooLargeError(
+            f"{model.place}: {str(overrun) or budget.alarm}. Make the game smaller, or try a "
+            "strategy of your own with simulate()."
+        ) from None
+    shortcuts.bar("an endless game would keep its rewards", "rewards")
+    return _solution(question, shortcuts)
