@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from oddsmith.report.pictures.plotting import plot
     from oddsmith.sampler import simulate
     from oddsmith.solver import exact
-    from oddsmith.strategy import best
+    from oddsmith.strategy.entry import best
 
 __all__ = [
     "Chain",

@@ -16,7 +16,7 @@ from oddsmith.model.rng.decisions import View, follow
 from oddsmith.model.rng.generator import Rng
 from oddsmith.model.signals import Refusal
 from oddsmith.solver.paths.choices import CHANCE
-from oddsmith.strategy.positions import Grade, Mistake, decision_at
+from oddsmith.strategy.positions import Grade, Mistake
 from oddsmith.strategy.solution import Solution
 from oddsmith.strategy.tables import Options
 from oddsmith.strategy.values import flow_of, plain, values_of
@@ -48,7 +48,7 @@ def graded(solution: Solution, model: Model, player: int) -> Grade:
         chosen, best = (plain(worth[options.firsts[number] + place]) for place in places)
         if abs(best - chosen) > solution.slack(best):
             taken, times = (view.options[place] for place in places), plain(visits[number])
-            seeing, cost = decision_at(view).named(view.seeing), sign * (best - chosen) * times
+            seeing, cost = asked.named(view), sign * (best - chosen) * times
             mistakes.append(Mistake(seeing, next(taken), next(taken), cost, times, view.line))
     mistakes.sort(key=lambda mistake: -mistake.cost)
     gap = sign * (solution.value - value)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, overload
 
 from oddsmith.dist.displayed import Displayed
@@ -36,13 +36,9 @@ class Decision:
         return {f"{self.source}[{at}]": value for at, value in enumerate(seeing)}
 
 
-def decision_at(view: View) -> Decision:
-    """The decision at which a view comes up."""
-    return _decision(view.file, view.line, view.player, file_text(view.file))
-
-
-@lru_cache(256)
-def _decision(file: str, line: int, player: int, text: str) -> Decision:
+def read_decision(file: str, line: int, player: int) -> Decision:
+    """The decision on a line of the code."""
+    text = file_text(file)
     try:
         calls = [node for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)]
     except SyntaxError:
@@ -77,6 +73,7 @@ class Advice(Displayed):
     _view: View
     _decision: Decision
     _is_chance: bool
+    _from_here: bool
 
     @property
     def seeing(self) -> dict[str, Any]:

@@ -8,7 +8,6 @@ import numpy as np
 from oddsmith.errors import ModelError
 from oddsmith.model.failures import at_line
 from oddsmith.solver.paths.choices import CHANCE, ChoiceGraph
-from oddsmith.strategy.positions import decision_at
 from oddsmith.strategy.question import Question
 from oddsmith.strategy.tables import Path
 
@@ -61,20 +60,19 @@ def forgetful(
         "seeing= what is worth remembering."
     ]
     for node, path, best in clash:
-        steps = [_step(graph, view, [place], "took") for view, place in path]
+        steps = [_step(question, graph, view, [place], "took") for view, place in path]
         steps = ["..."] * (len(steps) > _STEPS_SHOWN) + steps[-_STEPS_SHOWN:]
-        now = _step(graph, graph.views[node], best, "best is")
+        now = _step(question, graph, graph.views[node], best, "best is")
         lines.append(f"  History {len(lines)}: {'; '.join([*steps, f'now {now}'])}.")
     first, *rest = lines
     error = _at(question, graph, clash[0][0] if clash else 0, first)
     return ModelError("\n".join([str(error), *rest]))
 
 
-def _step(graph: ChoiceGraph, number: int, places: list[int], verb: str) -> str:
+def _step(question: Question, graph: ChoiceGraph, number: int, places: list[int], verb: str) -> str:
     view = graph.view(int(number))
-    seen = decision_at(view).named(view.seeing)
-    shown = ", ".join(f"{name}={value!r}" for name, value in seen.items()) or "nothing"
-    return f"seeing {shown}, {verb} {' or '.join(repr(view.options[at]) for at in places)}"
+    options = " or ".join(repr(view.options[at]) for at in places)
+    return f"seeing {question.described(view)}, {verb} {options}"
 
 
 def _at(question: Question, graph: ChoiceGraph, node: int, message: str) -> ModelError:

@@ -15,7 +15,7 @@ from oddsmith.model.rng.decisions import View
 from oddsmith.strategy.auditing import outcomes_of
 from oddsmith.strategy.grading import graded
 from oddsmith.strategy.policy import Policy
-from oddsmith.strategy.positions import Advice, Grade, StrategyTable, decision_at
+from oddsmith.strategy.positions import Advice, Grade, StrategyTable
 from oddsmith.strategy.solution import Solution
 
 POSITIONS = 100_000
@@ -27,6 +27,12 @@ class Best(Displayed):
 
     def __init__(self, solution: Solution) -> None:
         self._solution = solution
+        self._players, self._is_chance = solution.players, solution.is_chance
+
+    @property
+    def goal(self) -> str:
+        """What player 0 wants of the outcome: "max" or "min"."""
+        return "max" if self._solution.question.sign > 0 else "min"
 
     @property
     def value(self) -> Any:
@@ -85,7 +91,7 @@ class Best(Displayed):
         found = list(dict.fromkeys(self._views(seeing, named)))
         if not found:
             asked = [*map(repr, seeing), *(f"{name}={value!r}" for name, value in named.items())]
-            examples = {v.line: _described(v) for v in reversed(self._solution.views(_EXAMPLES))}
+            examples = {v.line: self._solution.question.described(v) for v in self._examples}
             raise InputError(
                 f"No decision is made seeing {', '.join(asked) or 'nothing'}. "
                 f"A position looks like this: {'; or '.join(examples.values()) or 'there is none'}."
@@ -111,18 +117,22 @@ class Best(Displayed):
         model = solution.question.model.played_by(strategy)
         return graded(solution, model, players[0] if player is None else player)
 
+    @cached_property
+    def _examples(self) -> list[View]:
+        """A likely view of each decision."""
+        views = reversed(self._solution.views(_EXAMPLES))
+        return list({(*view[:3], len(view.seeing)): view for view in views}.values())[::-1]
+
     def _views(self, seeing: tuple[Any, ...], named: dict[str, Any]) -> Iterator[View]:
-        solution = self._solution
-        kinds = {(decision_at(view), len(view.seeing)): view for view in solution.views(_EXAMPLES)}
-        for (decision, _), example in [(key, view) for key, view in kinds.items()] + [((None, 0), None)]:
-            names = list(decision.named(example.seeing)) if decision and example else []
+        """The views that fit, for each set of columns that the keywords may name."""
+        names_at = self._solution.question.named
+        for names in dict.fromkeys([*(tuple(names_at(view)) for view in self._examples), ()]):
             rest = dict(named)
             given = [*seeing, *(rest.pop(key) for key in _keys(names[len(seeing) :], named))]
-            if rest.keys() <= {"line", "player", "options"}:
-                for view in self._seeing(given):
-                    fits = len(given) == len(seeing) or [*decision_at(view).named(view.seeing)] == names
-                    if fits and all(_is_like(getattr(view, k), v) for k, v in rest.items()):
-                        yield view
+            for view in self._seeing(given) if rest.keys() <= {"line", "player", "options"} else ():
+                is_named = len(given) == len(seeing) or tuple(names_at(view)) == names
+                if is_named and all(_is_like(getattr(view, k), v) for k, v in rest.items()):
+                    yield view
 
     def _seeing(self, given: list[Any]) -> list[View]:
         """The views that show those values: as they are if any does, or else sorted or as sets."""
@@ -137,7 +147,7 @@ class Best(Displayed):
         return f"Best(value={self.value!r})"
 
 
-def _keys(names: list[str], named: dict[str, Any]) -> Iterator[str]:
+def _keys(names: tuple[str, ...], named: dict[str, Any]) -> Iterator[str]:
     """The keyword that stands for each column: its text, or else its one variable."""
     for name in names:
         words = [name]
@@ -165,8 +175,3 @@ def _forms(value: Any) -> list[Hashable]:
 
 def _is_like(held: Any, given: Any) -> bool:
     return {*held} == {*given} if isinstance(held, tuple) else bool(held == given)
-
-
-def _described(view: View) -> str:
-    seen = decision_at(view).named(view.seeing)
-    return ", ".join(f"{name}={value!r}" for name, value in seen.items()) or "nothing"

@@ -11,7 +11,7 @@ import numpy as np
 from oddsmith.dist import Dist, solved
 from oddsmith.model.rng.decisions import View
 from oddsmith.solver.paths.choices import CHANCE, END, ChoiceGraph
-from oddsmith.strategy.positions import Advice, decision_at
+from oddsmith.strategy.positions import Advice
 from oddsmith.strategy.question import Question
 from oddsmith.strategy.solving import solve
 from oddsmith.strategy.tables import Options, slack_of
@@ -33,6 +33,8 @@ class Solution:
         if abs(self.value - self.value_if_seen) <= 10 * self.slack(self.value):
             self.value_if_seen = self.value
         self.players, self.notes, self.size = graph.players, graph.notes, graph.view_count
+        self.gathers = graph.rewards is not None
+        """Whether part of the outcome is a running total."""
 
     @cached_property
     def is_chance(self) -> bool:
@@ -64,8 +66,7 @@ class Solution:
             number = self.graph.find(view)
             worth = self._worth[firsts[number] : firsts[number + 1]].tolist()
             place, visits = int(self.table[number]), plain(self._visits[number])
-            sign = self.question.sign_of(view.player)
-            rows.append(advised(view, worth, place, visits, sign, self.slack, self.is_chance))
+            rows.append(advised(self, view, worth, place, visits))
         return rows
 
     def outcomes(self) -> Dist | None:
@@ -132,14 +133,12 @@ class Solution:
         return self._options.mean_worth(weights)
 
 
-def advised(
-    view: View, worth: list[Any], place: int, visits: Any, sign: int, slack: Any, is_chance: bool
-) -> Advice:
+def advised(solution: Solution, view: View, worth: list[Any], place: int, visits: Any) -> Advice:
     """The advice at a view, from its options' worth. The one at `place` wins a tie."""
-    top = max(worth) if sign > 0 else min(worth)
-    least = slack(top)
+    top = max(worth) if solution.question.sign_of(view.player) > 0 else min(worth)
+    least = solution.slack(top)
     losses = [abs(top - each) if each != top else 0 for each in worth]
     costs = [loss if loss > least else type(loss)(0) for loss in losses]
     best = view.options[costs.index(0) if costs[place] else place]
     values, lost = (dict(zip(view.options, part, strict=True)) for part in (worth, costs))
-    return Advice(best, values, lost, visits, view, decision_at(view), is_chance)
+    return Advice(best, values, lost, visits, view, solution.question.decision_at(view), solution.is_chance, solution.gathers)

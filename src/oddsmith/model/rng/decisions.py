@@ -83,8 +83,8 @@ def follow(strategies: Strategies, view: View) -> Hashable:
     """The option that the player's strategy takes."""
     if not strategies:
         raise Refusal(
-            "this game has a decision, so its odds depend on how it is played. Give strategy= a "
-            "function (options, *seeing) -> option, or find the best with odds.best() or "
+            "this game has a decision, so its odds depend on how it is played. Give strategy= "
+            "(--strategy) a function (options, *seeing) -> option, or find the best with odds.best() or "
             "`oddsmith best`."
         )
     strategy = strategies[view.player]

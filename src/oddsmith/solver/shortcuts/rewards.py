@@ -30,8 +30,8 @@ def _sign(unit: Unit, variable: str, nodes: list[ast.AST]) -> int:
     starts = [
         (at, target)
         for at, statement in enumerate(unit.body)
-        if isinstance(statement, ast.Assign) and not addition(statement)
-        for target in statement.targets
+        if not addition(statement)
+        for target in _assigned(statement)
         if getattr(target, "id", "") == variable
     ]
     if not added or variable in unit.inner or len(starts) != (variable not in unit.parameters):
@@ -50,6 +50,15 @@ def _sign(unit: Unit, variable: str, nodes: list[ast.AST]) -> int:
                 known.update(term for term, _ in terms)
     mentions = {node for node in walk(unit.body) if getattr(node, "id", "") == variable}
     return signs.pop() if len(signs) == 1 and mentions <= known else 0
+
+
+def _assigned(statement: ast.stmt) -> list[ast.AST]:
+    match statement:
+        case ast.Assign(targets):
+            return [part for target in targets for part in getattr(target, "elts", [target])]
+        case ast.AnnAssign(target, _, ast.expr()):
+            return [target]
+    return []
 
 
 def _alternatives(value: ast.expr | None) -> list[ast.expr | None]:
