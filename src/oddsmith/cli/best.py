@@ -38,7 +38,9 @@ def command(
     ] = None,
     grade: Annotated[
         str | None,
-        typer.Option("--grade", metavar="FUNCTION", help="Hold your own strategy against the best."),
+        typer.Option(
+            "--grade", metavar="FUNCTION", help="Hold your own strategy against the best."
+        ),
     ] = None,
     player: Annotated[
         int | None,

@@ -58,7 +58,9 @@ class Asked:
             if self.strategy:
                 grade = self._grade(found)
                 return {"value": found.value, "graded_value": grade.value, "gap": grade.gap}
-            return {"value": found.value} | ({"best": self._advice(found).best} if self.position else {})
+            return {"value": found.value} | (
+                {"best": self._advice(found).best} if self.position else {}
+            )
 
         rows: dict[Any, Any] = over_grid(row, grid)._results
         table = sweep_table(list(grid), list(rows.values()), list(rows), kinds == {True})
@@ -68,7 +70,9 @@ class Asked:
     def _advice(self, found: Best) -> Advice:
         assert self.position
         seeing, named = self.position
-        return found.advise(*seeing, **named | ({} if self.player is None else {"player": self.player}))
+        return found.advise(
+            *seeing, **named | ({} if self.player is None else {"player": self.player})
+        )
 
     def _grade(self, found: Best) -> Grade:
         assert self.strategy

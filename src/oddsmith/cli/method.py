@@ -60,7 +60,10 @@ class Method:
 
     def check(self, model: Any, params: dict[str, Any]) -> Check:
         """Both answers, held against each other."""
-        known, estimate = exact(model, params, strategy=self.rule(model), **self.solving), self._simulated(model, params)
+        known, estimate = (
+            exact(model, params, strategy=self.rule(model), **self.solving),
+            self._simulated(model, params),
+        )
         return Check(known, estimate, p_value(known, estimate))
 
     def rule(self, model: Any) -> Callable[..., Any] | None:

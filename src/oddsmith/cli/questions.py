@@ -168,5 +168,9 @@ def varied(subject: Subject, method: Method, texts: Sequence[str], wanted: Wante
 
 def traced(subject: Subject, method: Method, seed: int | None, game: int) -> Answer:
     """One game, draw by draw."""
-    played = subject.ask(lambda model, params: trace(model, params, strategy=method.rule(model), seed=seed, game=game))
+    played = subject.ask(
+        lambda model, params: trace(
+            model, params, strategy=method.rule(model), seed=seed, game=game
+        )
+    )
     return Answer(trace_report(played))

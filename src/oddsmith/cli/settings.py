@@ -42,7 +42,9 @@ def read_position(text: str) -> tuple[list[Any], dict[str, Any]]:
     for part in _split(text):
         name, equals, value = (piece.strip() for piece in part.rpartition("="))
         if not value or (equals and not name) or name in named:
-            raise InputError(f"--advise {text}: write each thing seen once, as in score=40, pot=18.")
+            raise InputError(
+                f"--advise {text}: write each thing seen once, as in score=40, pot=18."
+            )
         if equals:
             named[name] = _seen(value)
         else:

@@ -58,7 +58,7 @@ class Program:
 def lower(model: Model, start: tuple[Any, ...], *, fixed_arguments: bool) -> Program:
     """`start` holds a chain's first state, or nothing. Arguments are data unless fixed."""
     inference, code = Inference(), model.function.__code__
-    findings = Findings(inference, Constants(inference))
+    findings = Findings(inference, Constants(inference), strategies=model.strategies)
     home = (code.co_filename, code.co_firstlineno)
     for _ in range(_MAX_PASSES):
         inference.changed = False

@@ -162,7 +162,9 @@ def _analysed(
     rules = [rule for rule in strategies if rule and not isinstance(rule, Table)]
     reach = reach_of(function, arguments, rules)
     scratch = find_scratch(function, {"rng": RNG, **arguments} if takes_rng else arguments, reach)
-    model = Model(function, arguments, takes_rng, state_name, name, reach, tuple(scratch), strategies)
+    model = Model(
+        function, arguments, takes_rng, state_name, name, reach, tuple(scratch), strategies
+    )
     refuse_foreign_randomness(reach)
     refuse_carried_state(model)
     return model

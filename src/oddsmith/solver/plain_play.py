@@ -99,7 +99,12 @@ class PlainPlay:
 
 @contextmanager
 def plain_play(
-    model: Model, state: tuple[Any, ...] = (), *, draws: int = 0, usual: int = _DRAWS, endless: bool = False
+    model: Model,
+    state: tuple[Any, ...] = (),
+    *,
+    draws: int = 0,
+    usual: int = _DRAWS,
+    endless: bool = False,
 ) -> Iterator[PlainPlay]:
     """Games of `model`, with `draws` more than `usual`. `endless` says that some may never end."""
     rng, budget = CountedRng(_SEED, usual + draws), Budget()

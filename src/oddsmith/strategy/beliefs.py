@@ -35,7 +35,10 @@ class _Beliefs:
         self._worth, self._chances = view(worth), view(graph.chances)
         self._rewards = None if graph.rewards is None else view(graph.rewards)
         self._starts, self._targets = memoryview(graph.starts), memoryview(graph.targets)
-        self._views, self._ahead = memoryview(graph.views), memoryview(_before_choices(graph, budget))
+        self._views, self._ahead = (
+            memoryview(graph.views),
+            memoryview(_before_choices(graph, budget)),
+        )
         self._numbers: dict[Hashable, int] = {}
         self._waiting: list[tuple[int, Weights]] = []
         self._nodes: list[tuple[int, int, Any, list[tuple[int, Any, Any]]]] = []

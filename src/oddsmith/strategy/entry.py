@@ -58,12 +58,15 @@ def best(
             raise InputError(f"never_ends must be a finite number, not {never_ends!r}.")
         endless = as_fraction(endless) if fractions else float(endless)
     budget = Budget(max_states, timeout)
-    return Best(_trusted(Question(read_model(model, params), _SIGNS[goal], endless, fractions, budget)))
+    return Best(
+        _trusted(Question(read_model(model, params), _SIGNS[goal], endless, fractions, budget))
+    )
 
 
 def _trusted(question: Question) -> Solution:
     """An error, or an answer that plain play belies, may be the doing of a shortcut."""
-    budget, doubt = question.budget, None
+    budget = question.budget
+    doubt: ModelError | None = None
     for off in ((), [name for name in CONDITIONS if name != "rewards"], CONDITIONS):
         try:
             solution = _solution(question, Shortcuts(off))

@@ -40,7 +40,9 @@ def graded(solution: Solution, model: Model, player: int) -> Grade:
             f"{model.place}: under that strategy {100 * float(flow.never_ends):.3g}% of the games "
             "never end, so it has no value. Mend it, or give best() never_ends=."
         )
-    value = plain(values_of(graph, asked.sign, player, asked.never_ends, asked.budget, table).worth[0])
+    value = plain(
+        values_of(graph, asked.sign, player, asked.never_ends, asked.budget, table).worth[0]
+    )
     options, visits = Options(graph, solution.played, asked.sign), graph.by_view(flow.visits)
     worth, sign, mistakes = options.mean_worth(flow.visits), asked.sign_of(player), []
     for number in np.flatnonzero((table != solution.table) & (visits > 0)).tolist():

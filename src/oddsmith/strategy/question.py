@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from oddsmith.model.reading import Model
-from oddsmith.solver.paths.budget import Budget
 from oddsmith.model.rng.decisions import View
+from oddsmith.solver.paths.budget import Budget
 from oddsmith.strategy.positions import Decision, read_decision
 
 
@@ -34,4 +34,6 @@ class Question:
         return self.decision_at(view).named(view.seeing)
 
     def described(self, view: View) -> str:
-        return ", ".join(f"{name}={value!r}" for name, value in self.named(view).items()) or "nothing"
+        return (
+            ", ".join(f"{name}={value!r}" for name, value in self.named(view).items()) or "nothing"
+        )

@@ -89,7 +89,8 @@ class Solution:
         for view in shared[:: len(shared) // _SAMPLE + 1]:
             alike = nodes[graph.views[nodes] == view].tolist()
             states = [
-                (graph.variables(node), options.worth_at(node)) for node in islice(alike, 10 * _SAMPLE)
+                (graph.variables(node), options.worth_at(node))
+                for node in islice(alike, 10 * _SAMPLE)
             ]
             for variables, worth in states[:: len(states) // 5 + 1]:
                 differences = [
@@ -97,7 +98,7 @@ class Solution:
                     for other, theirs in states
                     if max(abs(theirs - worth), default=0) > self.slack(self.value)
                 ]
-                names.update(min(differences, key=len, default=()))
+                names.update(min(differences or [[]], key=len))
         return tuple(sorted(names))
 
     def _likeliest(self, most: int) -> list[int]:
@@ -138,7 +139,16 @@ def advised(solution: Solution, view: View, worth: list[Any], place: int, visits
     top = max(worth) if solution.question.sign_of(view.player) > 0 else min(worth)
     least = solution.slack(top)
     losses = [abs(top - each) if each != top else 0 for each in worth]
-    costs = [loss if loss > least else type(loss)(0) for loss in losses]
+    costs = [loss if loss > least else 0 * least for loss in losses]
     best = view.options[costs.index(0) if costs[place] else place]
     values, lost = (dict(zip(view.options, part, strict=True)) for part in (worth, costs))
-    return Advice(best, values, lost, visits, view, solution.question.decision_at(view), solution.is_chance, solution.gathers)
+    return Advice(
+        best,
+        values,
+        lost,
+        visits,
+        view,
+        solution.question.decision_at(view),
+        solution.is_chance,
+        solution.gathers,
+    )

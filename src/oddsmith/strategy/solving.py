@@ -27,7 +27,7 @@ _ROUNDS = 8
 
 @dataclass(frozen=True)
 class Solved:
-    """The place of the option for each view, and the nodes' worth under it and with all in sight."""
+    """The place of the option for each view, and the nodes' worth under it and with all seen."""
 
     table: Any
     played: Pair
@@ -131,7 +131,7 @@ class _Solver:
         raise refusals.bluffing(asked, graph, options.most_disputed())
 
     def _reply(self, table: Any, player: int) -> tuple[Any, Any]:
-        """The most that a player can get against the rival's table, and a table that aims for it."""
+        """The most that a player can get against the rival's table, and a table to aim for it."""
         rival, left = 1 - player, self._graph.following(table, 1 - player)
         known = self._known(left, self._values(left, rival), rival)
         values = self._values(known, rival)

@@ -36,6 +36,7 @@ class Findings:
     """The functions that are called and not inlined, by the ids of their trees."""
     memo: dict[object, Any] = field(default_factory=dict)
     """Trees and folded results, which must be the same objects in every pass."""
+    strategies: tuple[Any, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from oddsmith.compiler.library import decisions
 from oddsmith.compiler.library.containers.sequences import INDEXED
 from oddsmith.compiler.library.intrinsics import (
     Span,
@@ -173,6 +174,9 @@ class Draws:
     def require(self, condition: Any) -> None:
         if not condition:
             reject()
+
+    def decide(self, options: Any, *, seeing: Any, player: Any = 0) -> Any:
+        return decisions.followed(options, seeing, player)
 
     def draw(self, dist: Any) -> Any:
         outcomes, steps = _outcomes(dist)

@@ -256,6 +256,10 @@ def weighted_outcomes(dist: Any, reverse: bool | None) -> Any:
     """A `Dist`'s outcomes and their running totals; in a pool's order, unless `reverse` is None."""
 
 
+def strategy_of(player: int) -> Any:
+    """A player's function; or a dict from a view on this line to its option's place; or None."""
+
+
 def fields_of(instance: Any, purpose: str) -> Any:
     """A tuple of the fields of a dataclass that serve to "compare" or to "hash"."""
 

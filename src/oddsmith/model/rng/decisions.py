@@ -84,8 +84,8 @@ def follow(strategies: Strategies, view: View) -> Hashable:
     if not strategies:
         raise Refusal(
             "this game has a decision, so its odds depend on how it is played. Give strategy= "
-            "(--strategy) a function (options, *seeing) -> option, or find the best with odds.best() or "
-            "`oddsmith best`."
+            "(--strategy) a function (options, *seeing) -> option, or find the best with "
+            "odds.best() or `oddsmith best`."
         )
     strategy = strategies[view.player]
     if strategy is None:

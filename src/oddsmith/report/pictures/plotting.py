@@ -36,9 +36,9 @@ def plot(
     """Draw one result or several, and return the Matplotlib axes (the first, of several panels).
 
     Estimates get their 95% intervals. To name the results in the legend, pass one dict of them.
-    It also draws a sweep, a search, a sensitivity, best play, continuous answers and beliefs. `kind` is
-    "bars", "lines", "heat-map", "at-least", "at-most" or "convergence", and `stat` names the
-    statistics of a sweep or of a convergence.
+    It also draws a sweep, a search, a sensitivity, best play, continuous answers and beliefs. 
+    `kind` is "bars", "lines", "heat-map", "at-least", "at-most" or "convergence", and `stat` names
+    the statistics of a sweep or of a convergence.
 
     >>> from oddsmith.dist import Dist
     >>> d6 = Dist(range(1, 7))

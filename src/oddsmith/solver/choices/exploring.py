@@ -162,7 +162,7 @@ def _variables(frames: Frames, node: int) -> Mapping[str, Any]:
     """The frozen value of each variable at a decision, those of its callers included."""
     place, freeze = frames.places[node], frames.packer.freezer.freeze
     values = thaw_all(frames.keys[node][: len(place.names)], [])[1:]
-    names, program, found = place.names[1:], place.frame.program, {}
+    names, program, found = place.names[1:], place.frame.program, dict[str, Any]()
     while True:
         for name, value in zip(names, values, strict=True):
             if name != KEPT:

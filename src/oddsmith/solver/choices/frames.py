@@ -221,7 +221,8 @@ class Frames:
             kept = kept[1]
         if not kept:
             row: Row = {}
-            for arrival, chance in self.chooser.paths(partial(self._end, key), CUT_OFF):
+            ending: Callable[[], Any] = partial(self._end, key)
+            for arrival, chance in self.chooser.paths(ending, CUT_OFF):
                 row[arrival] = row.get(arrival, 0) + chance
             return self.add_chance(row)
         site, *live = kept

@@ -91,7 +91,7 @@ class Nodes:
         self.views.append(view)
 
 
-def as_number(value: Any) -> Hashable:
+def as_number(value: Any) -> Any:
     """What a game returned, if its mean can be taken."""
     outcome: Any = as_outcome(value)
     if not isinstance(outcome, Real | Decimal) or abs(outcome) == math.inf:

@@ -95,7 +95,7 @@ class PausingEngine(Engine):
     ) -> list[Any]:
         """The pause at a decision, or one for each way to turn up the cards that it shows."""
 
-        def pause(args: list[Any], live: Any) -> Hashable:
+        def pause(args: list[Any], live: Any) -> Any:
             given, named = by_keyword(args, keywords)
             view = view_at(site.file, site.line, *decide(*given, **named))
             return Pause(site, self.packer.pack((view.options, *live)), view)

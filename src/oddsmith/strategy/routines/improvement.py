@@ -67,7 +67,9 @@ def settle(
             first += 1
             continue
         if aims.rivals and not found[MAY_STAY]:
-            staying = keep_inside(game, order, aims, rows.marks, picks, worth, first, BOTH, game.zero)
+            staying = keep_inside(
+                game, order, aims, rows.marks, picks, worth, first, BOTH, game.zero
+            )
             found[MAY_STAY] = staying
         found[STATUS] = _settle_cycles(game, order, aims, rows, picks, worth, first)
         if found[STATUS] != SOLVED:
@@ -94,7 +96,9 @@ def _settle_cycles(
         for turn in range(1 - aims.rivals, 2):
             player = aims.leader if turn else 1 - aims.leader
             if not changed:
-                changed = _improve(game, order, aims, rows.ranks, picks, worth, first, player, floor)
+                changed = _improve(
+                    game, order, aims, rows.ranks, picks, worth, first, player, floor
+                )
             if not changed and not must_end:
                 changed = keep_inside(
                     game, order, aims, rows.marks, picks, worth, first, player, floor

@@ -51,7 +51,9 @@ def grade_report(grade: Grade, title: str = "Grade") -> Report:
     ]
     heading = f"The {_MISTAKES_SHOWN} costliest of {len(rows):,} mistakes"
     summary = Table(None, heading, columns, rows[:_MISTAKES_SHOWN])
-    table = Table("mistakes", "Mistakes", columns, rows, summary if rows[_MISTAKES_SHOWN:] else None)
+    table = Table(
+        "mistakes", "Mistakes", columns, rows, summary if rows[_MISTAKES_SHOWN:] else None
+    )
     facts = [
         value_fact("value", "with this strategy", grade.value, grade._is_chance),
         value_fact("best_value", "under best play", grade._best, grade._is_chance),
@@ -61,7 +63,10 @@ def grade_report(grade: Grade, title: str = "Grade") -> Report:
 
 
 def sweep_table(
-    names: Sequence[str], rows: Sequence[Mapping[str, Any]], settings: Sequence[Any], is_chance: bool
+    names: Sequence[str],
+    rows: Sequence[Mapping[str, Any]],
+    settings: Sequence[Any],
+    is_chance: bool,
 ) -> Table:
     """The value at each setting, with any advice and any grade."""
     kind = kind_of(is_chance)

@@ -1,38 +1,101 @@
 """Joins neighbouring positions that have the same best option, so that a person can learn them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from oddsmith.dist.questions import sorted_if_possible
 from oddsmith.report.cells import name
-from oddsmith.strategy.positions import Advice, Decision
+from oddsmith.strategy.positions import Advice, StrategyTable
 
 T = TypeVar("T")
 Key = tuple[Any, ...]
 
+_FEW = 20
+_MOST_SLICES = 3
+
+
+class Move(NamedTuple):
+    """What to do at one place in a sheet: the first of `options` that is on offer."""
+
+    options: tuple[Any, ...]
+    is_tied: bool
+    visits: float
+
+    @property
+    def name(self) -> str:
+        return "/".join(map(name, self.options))
+
+    @property
+    def text(self) -> str:
+        return self.name + "*" * self.is_tied
+
 
 class Sheet:
-    """The positions of one decision, by the values of the columns that differ among them."""
+    """Some moves of one decision, by the values of the columns that differ among them."""
 
-    def __init__(self, decision: Decision, rows: Sequence[Advice], *, whole: bool) -> None:
-        named = [row.seeing for row in rows]
-        names, keys = list(named[0]), [tuple(seen.values()) for seen in named]
+    def __init__(self, heading: str, names: list[str], moves: dict[Key, Move], whole: bool) -> None:
+        values = [sorted_if_possible(dict.fromkeys(column)) for column in zip(*moves, strict=True)]
+        kept = [at for at, column in enumerate(values) if len(column) > 1]
+        self.heading, self.whole = heading, whole
+        self.axes = [Axis(names[at], values[at], whole) for at in kept]
+        self.moves = {tuple(key[at] for at in kept): move for key, move in moves.items()}
+
+    def at(self, setting: dict[int, Any]) -> "Sheet":
+        """The part in which some columns, by their places, have given values."""
+        moves = {k: m for k, m in self.moves.items() if all(k[i] == setting[i] for i in setting)}
+        said = (f"{self.axes[at].title} = {name(value)}" for at, value in sorted(setting.items()))
+        heading = ", ".join([self.heading, *said])
+        return Sheet(heading, [axis.title for axis in self.axes], moves, self.whole)
+
+    def slices(self) -> list[dict[int, Any]]:
+        """The settings of all but the two longest columns, with the likeliest first."""
+        fixed = sorted(range(len(self.axes)), key=lambda at: -len(self.axes[at].values))[2:]
+        visits = self.visits(fixed)
+        return [dict(zip(fixed, key, strict=True)) for key in sorted(visits, key=lambda k: -visits[k])]
+
+    def visits(self, columns: Sequence[int]) -> dict[Key, float]:
+        """How often a game comes to each setting of some columns."""
+        found: dict[Key, float] = {}
+        for key, move in self.moves.items():
+            setting = tuple(key[at] for at in columns)
+            found[setting] = found.get(setting, 0) + move.visits
+        return found
+
+
+def sheets(table: StrategyTable) -> Iterator[Sheet]:
+    """One for each decision, or a few that each have two columns, as hard and soft hands do."""
+    for decision, rows in table._by_decision.items():
+        two = len({other.player for other in table._by_decision}) > 1
+        heading = f"{f'Player {decision.player}, at' if two else 'At'} {decision.place}"
+        names, keys = list(rows[0].seeing), [row._view.seeing for row in rows]
         if len(set(map(len, keys))) > 1:
             names, keys = [decision.source], [(key,) for key in keys]
-        if len(set(keys)) < len(keys):
-            names = [*names, "options"]
-            keys = [(*key, tuple(row.costs)) for key, row in zip(keys, rows, strict=True)]
-        values = [sorted_if_possible(dict.fromkeys(column)) for column in zip(*keys, strict=True)]
-        kept = [at for at, column in enumerate(values) if len(column) > 1]
-        self.whole = whole
-        """Whether no position is left out, so that a gap between two values is empty."""
-        self.axes = [Axis(names[at], values[at], whole) for at in kept]
-        self.rows = {tuple(key[at] for at in kept): r for key, r in zip(keys, rows, strict=True)}
+        if (moves := _moves(keys, rows)) is None:
+            keys = [(*key, row._view.options) for key, row in zip(keys, rows, strict=True)]
+            names, moves = [*names, "options"], _moves(keys, rows) or {}
+        sheet = Sheet(heading, names, moves, whole=not table.left_out)
+        is_long = len(sheet.axes) > 2 and len(moves) > _FEW and len(sheet.slices()) <= _MOST_SLICES
+        yield from map(sheet.at, sheet.slices()) if is_long else [sheet]
+
+
+def _moves(keys: list[Key], rows: Sequence[Advice]) -> dict[Key, Move] | None:
+    """One move for each key, unless the options matter in a way that no order of them sums up."""
+    alike: dict[Key, list[Advice]] = {}
+    for key, row in zip(keys, rows, strict=True):
+        alike.setdefault(key, []).append(row)
+    moves = {}
+    for key, group in alike.items():
+        order = tuple({row.best: None for row in sorted(group, key=lambda row: -len(row.costs))})
+        if any(next(o for o in order if o in row.costs) != row.best for row in group):
+            return None
+        visits = sum(float(row.visits) for row in group)
+        moves[key] = Move(order, any(row.ties for row in group), visits)
+    return moves
 
 
 class Axis:
-    """One column, with its values in order."""
+    """One column, with its values in order. If `whole`, a gap between two of them is empty."""
 
     def __init__(self, title: str, values: Iterable[Any], whole: bool) -> None:
         self.title, self.values, self._whole = title, list(values), whole
@@ -70,19 +133,14 @@ class Rule:
     visits: float
 
 
-def move(row: Advice) -> str:
-    """The best option, with a star if another is as good."""
-    return name(row.best) + "*" * bool(row.ties)
-
-
 def rules(sheet: Sheet, along: int) -> list[Rule]:
     """The runs along one column, for each setting of the others. Like settings are joined."""
     axis, others = sheet.axes[along], [a for at, a in enumerate(sheet.axes) if at != along]
-    groups: dict[Key, dict[Any, Advice]] = {}
-    for key, row in sheet.rows.items():
+    groups: dict[Key, dict[Any, Move]] = {}
+    for key, row in sheet.moves.items():
         groups.setdefault((*key[:along], *key[along + 1 :]), {})[key[along]] = row
     found = [
-        Rule([(v, v) for v in key], _runs(axis, rows), sum(float(r.visits) for r in rows.values()))
+        Rule([(v, v) for v in key], _runs(axis, rows), sum(r.visits for r in rows.values()))
         for key, rows in groups.items()
     ]
     for at in reversed(range(len(others))):
@@ -94,8 +152,8 @@ def card(sheet: Sheet, down: int) -> tuple[list[str], list[list[str]]]:
     """A grid of two columns: the headings across, and rows that each begin with their own."""
     rows, columns = sheet.axes[down], sheet.axes[1 - down]
     lines: dict[Any, dict[Any, str]] = {value: {} for value in rows.values}
-    for key, row in sheet.rows.items():
-        lines[key[down]][key[1 - down]] = move(row)
+    for key, row in sheet.moves.items():
+        lines[key[down]][key[1 - down]] = row.text
     merged = _merged_lines(rows, lines, sheet.whole)
     turned: dict[Any, dict[Any, str]] = {value: {} for value in columns.values}
     for heading, line in merged.items():
@@ -115,8 +173,8 @@ def _grouped(items: Iterable[T], joins: Callable[[T, T], bool]) -> list[list[T]]
     return groups
 
 
-def _runs(axis: Axis, rows: dict[Any, Advice]) -> tuple[tuple[str, str], ...]:
-    moves = {value: move(rows[value]) for value in sorted(rows, key=axis.ranks.__getitem__)}
+def _runs(axis: Axis, rows: dict[Any, Move]) -> tuple[tuple[str, str], ...]:
+    moves = {value: rows[value].text for value in sorted(rows, key=axis.ranks.__getitem__)}
     runs = _grouped(moves, lambda a, b: moves[a] == moves[b] and axis.follows(a, b, gaps=True))
     ends = runs[0][0], runs[-1][-1]
     return tuple((axis.span(run[0], run[-1], ends), moves[run[0]]) for run in runs)
@@ -147,7 +205,9 @@ def _merged_lines(axis: Axis, lines: dict[Any, dict[Any, str]], whole: bool) -> 
     groups: list[tuple[list[Any], dict[Any, str]]] = []
     for value, line in lines.items():
         values, cells = groups[-1] if groups else ([], {})
-        agrees = all(cells.get(k, text) == text for k, text in line.items()) if whole else cells == line
+        agrees = (
+            all(cells.get(k, text) == text for k, text in line.items()) if whole else cells == line
+        )
         if values and agrees and axis.follows(values[-1], value):
             values.append(value)
             cells.update(line)

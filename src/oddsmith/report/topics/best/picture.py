@@ -11,9 +11,8 @@ from oddsmith.report.cells import name
 from oddsmith.report.document import Table
 from oddsmith.report.pictures import canvas
 from oddsmith.report.pictures.charts import Panel
-from oddsmith.report.topics.best.merging import Key, Sheet
-from oddsmith.report.topics.best.strategy import sheets
-from oddsmith.strategy.positions import Advice, StrategyTable
+from oddsmith.report.topics.best.merging import Sheet, sheets
+from oddsmith.strategy.positions import StrategyTable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,11 +22,11 @@ _MOST_NAMES, _MOST_NUMBERS = 16, 400
 _MOST_COLOURS = 6
 
 
-def strategy_panels(table: StrategyTable) -> list[Panel]:
+def strategy_panels(table: StrategyTable) -> Sequence[Panel]:
     """A panel for each decision."""
     if not table:
         raise InputError("No game comes to a decision, so there is no strategy to draw.")
-    return [partial(_draw, heading=h, sheet=s) for h, s in sheets(table)][:_MOST_PANELS]
+    return [partial(_draw, sheet=sheet) for sheet in sheets(table)][:_MOST_PANELS]
 
 
 def draw_values(ax: "Axes", table: Table, swept: int) -> None:
@@ -49,31 +48,34 @@ def draw_values(ax: "Axes", table: Table, swept: int) -> None:
     canvas.legend(ax)
 
 
-def _draw(ax: "Axes", heading: str, sheet: Sheet) -> None:
+def _draw(ax: "Axes", sheet: Sheet) -> None:
     import numpy as np
     from matplotlib.colors import ListedColormap
 
-    by_size = sorted(range(len(sheet.axes)), key=lambda at: -len(sheet.axes[at].values))
-    shown, fixed = sorted(by_size[:2]), by_size[2:]
-    rows, remarks = _slice(sheet, fixed)
-    ticks = [_ticks(sheet, rows, at, remarks) for at in shown]
+    sheet = sheet.at(sheet.slices()[0])
+    remarks = [sheet.heading]
+    ticks = [_ticks(sheet, at, remarks) for at in range(len(sheet.axes))]
     cells = {
-        (*(ticks[i][key[at]] for i, at in enumerate(shown)), 0, 0)[:2]: row
-        for key, row in rows.items()
-        if all(key[at] in ticks[i] for i, at in enumerate(shown))
+        (*(places[value] for places, value in zip(ticks, key, strict=True)), 0, 0)[:2]: move
+        for key, move in sheet.moves.items()
+        if all(value in places for places, value in zip(ticks, key, strict=True))
     }
-    options = list(sorted_if_possible({row.best: None for row in cells.values()}))
+    options = list(sorted_if_possible({move.options[0]: None for move in cells.values()}))
     is_scale = len(options) > _MOST_COLOURS and all(type(o) in (int, float) for o in options)
     if len(options) > _MOST_COLOURS and not is_scale:
-        often = Counter(row.best for row in cells.values()).most_common(_MOST_COLOURS)
+        often = Counter(move.options[0] for move in cells.values()).most_common(_MOST_COLOURS)
         options = [option for option, _ in often]
     codes = {option: option if is_scale else at for at, option in enumerate(options)}
     width, height = (*map(len, ticks), 1, 1)[:2]
     image = np.full((height, width), np.nan)
-    for (x, y), row in cells.items():
-        image[y, x] = codes.get(row.best, len(options))
+    for (x, y), move in cells.items():
+        image[y, x] = codes.get(move.options[0], len(options))
     colours = [*canvas.PALETTE[: len(options)], canvas.PALETTE[-1]]
-    scale: dict[str, Any] = {"cmap": ListedColormap(colours), "vmin": -0.5, "vmax": len(colours) - 0.5}
+    scale: dict[str, Any] = {
+        "cmap": ListedColormap(colours),
+        "vmin": -0.5,
+        "vmax": len(colours) - 0.5,
+    }
     is_small = max(width, height) <= 2 * _MOST_NAMES
     mesh = ax.pcolormesh(
         np.arange(width + 1) - 0.5,
@@ -88,39 +90,25 @@ def _draw(ax: "Axes", heading: str, sheet: Sheet) -> None:
         labels = [*options, *["another"] * bool((image == len(options)).any())]
         for label, colour in zip(labels, colours, strict=False):
             ax.fill([], [], color=colour, label=canvas.plain(label))
-    if is_small and (ties := [at for at, row in cells.items() if row.ties]):
+    if is_small and (ties := [at for at, move in cells.items() if move.is_tied]):
         dot: dict[str, Any] = {"color": "white", "edgecolors": canvas.INK, "s": 14}
         ax.scatter(*zip(*ties, strict=True), label="another is as good", **dot)
     ax.set(xticks=[], yticks=[])
-    for axis, at, places in zip((ax.xaxis, ax.yaxis), shown, ticks, strict=False):
-        _label(axis, sheet.axes[at].title, list(places), sheet.axes[at].is_number)
-    ax.set_xlabel(f"{ax.get_xlabel()}\n{canvas.plain(', '.join([heading, *remarks]))}")
+    for axis, column, places in zip((ax.xaxis, ax.yaxis), sheet.axes, ticks, strict=False):
+        _label(axis, column.title, list(places), column.is_number)
+    ax.set_xlabel(f"{ax.get_xlabel()}\n{canvas.plain(', '.join(remarks))}")
     canvas.tidy(ax)
     if ax.get_legend_handles_labels()[1]:
         canvas.legend(ax)
 
 
-def _slice(sheet: Sheet, fixed: list[int]) -> tuple[dict[Key, Advice], list[str]]:
-    """The positions at the likeliest setting of the columns that a map has no room for."""
-    visits: dict[Key, float] = {}
-    for key, row in sheet.rows.items():
-        setting = tuple(key[at] for at in fixed)
-        visits[setting] = visits.get(setting, 0) + float(row.visits)
-    chosen = max(visits, key=visits.__getitem__)
-    rows = {key: row for key, row in sheet.rows.items() if tuple(key[at] for at in fixed) == chosen}
-    named = zip(fixed, chosen, strict=True)
-    return rows, [f"with {sheet.axes[at].title} = {name(value)}" for at, value in named]
-
-
-def _ticks(sheet: Sheet, rows: dict[Key, Advice], at: int, remarks: list[str]) -> dict[Any, int]:
+def _ticks(sheet: Sheet, at: int, remarks: list[str]) -> dict[Any, int]:
     """The place of each of a column's values, or of the likeliest where there are too many."""
-    axis, visits = sheet.axes[at], dict[Any, float]()
-    for key, row in rows.items():
-        visits[key[at]] = visits.get(key[at], 0) + float(row.visits)
+    axis, visits = sheet.axes[at], sheet.visits([at])
     most = _MOST_NUMBERS if axis.is_number else _MOST_NAMES
     if len(visits) > most:
         remarks.append(f"the {most} likeliest of {axis.title}")
-    kept = sorted(visits, key=lambda value: -visits[value])[:most]
+    kept = sorted(axis.values, key=lambda value: -visits[value,])[:most]
     return {value: place for place, value in enumerate(sorted(kept, key=axis.ranks.__getitem__))}
 
 

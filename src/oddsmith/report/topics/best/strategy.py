@@ -1,19 +1,20 @@
 """The report on best play and on its table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from oddsmith.report.cells import name
 from oddsmith.report.document import Column, Fact, Kind, Report, Table
 from oddsmith.report.results import MOST_ROWS
-from oddsmith.report.topics.best.merging import Rule, Sheet, card, move, rules
+from oddsmith.report.topics.best.merging import Rule, Sheet, card, rules, sheets
 from oddsmith.strategy.positions import Advice, StrategyTable
 
 if TYPE_CHECKING:
     from oddsmith.strategy.result import Best
 
 _WIDEST_CARD = 13
+_LONGEST = 100
 _MOST_OPTIONS = 4
 _OWN_COLUMNS = ("line", "player", "options", "best", "ties", "value", "next_best", "cost", "visits")
 
@@ -53,9 +54,11 @@ def kind_of(is_chance: bool) -> Kind:
 
 def table_report(table: StrategyTable, title: str = "Best play") -> Report:
     """Each decision in its shortest form for people, and every position for JSON and CSV."""
-    shown = [_for_people(heading, sheet) for heading, sheet in sheets(table)]
-    starred = any(row.ties for row in table)
-    facts = [Fact(None, "*", "Another option is as good.")] * starred
+    parts = list(sheets(table))
+    shown, moves = map(_for_people, parts), [m for sheet in parts for m in sheet.moves.values()]
+    facts = [Fact(None, "*", "Another option is as good.")] * any(m.is_tied for m in moves)
+    if any(len(move.options) > 1 for move in moves):
+        facts.append(Fact(None, "/", "Take the first that is on offer."))
     notes = [
         f"These are the {len(table):,} likeliest positions, of {len(table) + table.left_out:,}. "
         "Raise positions= (--positions) for more."
@@ -67,14 +70,6 @@ def table_report(table: StrategyTable, title: str = "Best play") -> Report:
         notes=notes * bool(table.left_out),
         data={"positions": list(map(as_record, table))},
     )
-
-
-def sheets(table: StrategyTable) -> Iterator[tuple[str, Sheet]]:
-    """The positions of each decision, under a heading."""
-    for decision, rows in table._by_decision.items():
-        two = len({other.player for other in table._by_decision}) > 1
-        heading = f"Player {decision.player}, at" if two else "At"
-        yield f"{heading} {decision.place}", Sheet(decision, rows, whole=not table.left_out)
 
 
 def as_record(row: Advice) -> dict[str, Any]:
@@ -98,14 +93,14 @@ def _flat(table: StrategyTable) -> Table:
     return Table("positions", None, columns, rows)
 
 
-def _for_people(heading: str, sheet: Sheet) -> Table:
-    moves = list(dict.fromkeys(map(move, sheet.rows.values())))
+def _for_people(sheet: Sheet) -> Table:
+    heading, moves = sheet.heading, list({move.text: None for move in sheet.moves.values()})
     if not sheet.axes or (len(moves) == 1 and sheet.whole):
         return _table(heading, ["Always"], [moves[:1]])
     if len(sheet.axes) == 2:
         for down in (0, 1):
             across, rows = card(sheet, down)
-            if len(across) <= _WIDEST_CARD and len(rows) <= MOST_ROWS:
+            if len(across) <= _WIDEST_CARD and len(rows) <= _LONGEST:
                 first, second = sheet.axes[down].title, sheet.axes[1 - down].title
                 return _table(f"{heading}: {first} down, {second} across", [first, *across], rows)
     numbers = [at for at, axis in enumerate(sheet.axes) if axis.is_number]
@@ -118,7 +113,7 @@ def _for_people(heading: str, sheet: Sheet) -> Table:
 
 def _by_option(heading: str, sheet: Sheet, along: int, found: list[Rule]) -> Table:
     """A column for each option, which says where along one column it is best."""
-    options = sorted({name(row.best) for row in sheet.rows.values()})
+    options = sorted({move.name for move in sheet.moves.values()})
     rows = []
     for rule in found:
         cells: dict[str, list[str]] = {option: [] for option in options}
@@ -137,8 +132,8 @@ def _listed(heading: str, sheet: Sheet, along: int, found: list[Rule]) -> Table:
     for rule in found:
         spans = _spans(sheet, along, rule)
         rows += [([*spans[:along], span, *spans[along:], text], 0.0) for span, text in rule.runs]
-    if len(rows) > MOST_ROWS:
-        rows = [([*map(name, key), move(r)], float(r.visits)) for key, r in sheet.rows.items()]
+    if len(rows) > _LONGEST:
+        rows = [([*map(name, key), move.text], move.visits) for key, move in sheet.moves.items()]
     return _shortened(heading, titles, rows)
 
 
@@ -148,7 +143,7 @@ def _spans(sheet: Sheet, along: int, rule: Rule) -> list[str]:
 
 
 def _shortened(heading: str, titles: list[str], rows: list[tuple[list[str], float]]) -> Table:
-    if len(rows) <= MOST_ROWS:
+    if len(rows) <= _LONGEST:
         return _table(heading, titles, [cells for cells, _ in rows])
     likeliest = sorted(rows, key=lambda row: -row[1])[:MOST_ROWS]
     heading += f" (the {MOST_ROWS} likeliest of {len(rows):,} lines)"

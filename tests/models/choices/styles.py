@@ -191,7 +191,9 @@ def two_machines_value(left=5, leads=(0, 0)):
         good = 1 / (1 + F(3) ** -leads[arm])
         p = F(1, 4) + good / 2
         up, down = (tuple(x + by * (i == arm) for i, x in enumerate(leads)) for by in (1, -1))
-        return p * (1 + two_machines_value(left - 1, up)) + (1 - p) * two_machines_value(left - 1, down)
+        return p * (1 + two_machines_value(left - 1, up)) + (1 - p) * two_machines_value(
+            left - 1, down
+        )
 
     return max(pull(0), pull(1)) if left else 0
 
