@@ -14,7 +14,7 @@ from typing import Any
 from oddsmith.dist.questions import in_order
 from oddsmith.model.reading import Model
 from oddsmith.solver.explore.games import Odds
-from oddsmith.solver.plain_play import PlainPlay, plain_play
+from oddsmith.solver.plain_play import USUAL_DRAWS, PlainPlay, plain_play
 
 _LEVEL = 1e-9
 _FAULT = 0.1
@@ -32,10 +32,10 @@ class Audit:
     error: Exception | None = None
 
 
-def audit(model: Model, odds: Odds, state: tuple[Any, ...] = (), draws: int = 0) -> Audit:
-    """Test `odds`, with `draws` more than usual at most."""
+def audit(model: Model, odds: Odds, state: tuple[Any, ...] = (), draws: int = 0, usual: int = USUAL_DRAWS) -> Audit:
+    """Test `odds`, with `draws` more than `usual` at most."""
     chances = {outcome: float(p) for outcome, p in in_order(odds.outcomes).items()}
-    with plain_play(model, state, draws=draws, endless=bool(odds.never_ends)) as play:
+    with plain_play(model, state, draws=draws, usual=usual, endless=bool(odds.never_ends)) as play:
         for games in _LOOKS:
             goes_on = play.reach(games)
             if play.error or not play.games:

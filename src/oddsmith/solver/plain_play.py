@@ -21,7 +21,7 @@ from oddsmith.solver.paths.budget import Budget
 from oddsmith.solver.paths.signals import Overrun, flying
 
 _SEED = 1654
-_DRAWS = 600_000
+USUAL_DRAWS = 600_000
 # A game costs about as much as this many draws, apart from its own.
 _GAME = 20
 # Where some games never end, each is given this many lines.
@@ -103,7 +103,7 @@ def plain_play(
     state: tuple[Any, ...] = (),
     *,
     draws: int = 0,
-    usual: int = _DRAWS,
+    usual: int = USUAL_DRAWS,
     endless: bool = False,
 ) -> Iterator[PlainPlay]:
     """Games of `model`, with `draws` more than `usual`. `endless` says that some may never end."""

@@ -36,10 +36,10 @@ def problem_with(solution: Solution) -> str:
     model, endless = _played(solution), solution.question.never_ends is not None
     try:
         if solution.size <= _SMALL and (dist := _quick_outcomes(solution)) is not None:
-            found = audit(model, Odds(dict(dist), dist.missing, dist.never_ends))
+            found = audit(model, Odds(dict(dist), dist.missing, dist.never_ends), usual=10 * _DRAWS)
             error, problem = found.error, found.problem or _fault_in_mean(solution, dist)
         else:
-            with plain_play(model, draws=_DRAWS, usual=0, endless=endless) as play:
+            with plain_play(model, usual=_DRAWS, endless=endless) as play:
                 play.reach(_GAMES)
             error, problem = play.error, ""
     except ModelError as refusal:

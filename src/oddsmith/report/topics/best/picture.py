@@ -113,11 +113,13 @@ def _ticks(sheet: Sheet, at: int, remarks: list[str]) -> dict[Any, int]:
 
 
 def _label(axis: Any, title: str, values: Sequence[Any], is_number: bool) -> None:
-    places = range(len(values))
+    from matplotlib.ticker import MaxNLocator
+
+    places = list(range(len(values)))
     if len(values) > _MOST_NAMES:
-        step = next(step for step in (2, 5, 10, 20, 50) if len(values) <= 12 * step)
-        first = next((at for at in range(step) if values[at] % step == 0), 0)
-        places = range(first, len(values), step)
+        rough = MaxNLocator(10).tick_values(values[0], values[-1])
+        round_ones = [at for at in places if values[at] in rough]
+        places = round_ones if len(round_ones) > 3 else places[:: len(values) // 10]
     labels = [canvas.plain(values[at]) for at in places]
     slanted = axis.axis_name == "x" and not is_number and sum(map(len, labels)) > 60
     axis.set_ticks(places, labels, **({"rotation": 45, "ha": "right"} if slanted else {}))
