@@ -1,6 +1,6 @@
 import pytest
 
-RULES = '''
+RULES = """
 import enum
 
 Move = enum.Enum("Move", "KEEP REROLL")
@@ -22,7 +22,7 @@ def fours(options, die, left):
 def marked_up(rng):
     word = rng.choice(["=1+1", "<b>$x$"])
     return rng.decide(["=1+1", "<b>$x$"], seeing=word) == word
-'''
+"""
 
 
 @pytest.fixture
@@ -32,7 +32,9 @@ def rules(tmp_path):
 
 
 def test_the_strategy_as_json(cli, rules):
-    found = cli("best", f"{rules}:reroll", "--set", "rolls=2", "--fractions", "--format", "json").json
+    found = cli(
+        "best", f"{rules}:reroll", "--set", "rolls=2", "--fractions", "--format", "json"
+    ).json
     assert found["value_fraction"] == "17/4"
     assert {p["seeing"]["die"] for p in found["positions"] if p["best"] == "KEEP"} == {4, 5, 6}
 

@@ -70,7 +70,9 @@ def test_each_player_may_have_a_strategy():
 def test_compiled_code_follows_a_strategy_draw_for_draw(game, params, strategy):
     strategy = strategy or odds.best(game, params).strategy
     compiled, plain = (
-        odds.simulate(game, params, strategy=strategy, trials=1500, seed=2, engine=engine, workers=1)
+        odds.simulate(
+            game, params, strategy=strategy, trials=1500, seed=2, engine=engine, workers=1
+        )
         for engine in ("compiled", "python")
     )
     assert compiled.engine == "compiled"

@@ -8,7 +8,15 @@ import oddsmith as odds
 from tests.models.choices import games, styles, traps
 
 ANSWERS = json.loads(Path(games.__file__).with_name("answers.json").read_text())
-QUICK = ["reroll_die", "red_black", "monty_hall", "pig_solitaire", "shut_the_box", "bold_play", "big_wheel"]
+QUICK = [
+    "reroll_die",
+    "red_black",
+    "monty_hall",
+    "pig_solitaire",
+    "shut_the_box",
+    "bold_play",
+    "big_wheel",
+]
 SLOW = ["pig", "blackjack_one_deck", "farkle_turn", "risk_battle"]
 
 
@@ -28,7 +36,9 @@ def test_fractions(name):
     assert play.value == Fraction(ANSWERS[name]["fraction"]) == play.dist.mean()
 
 
-@pytest.mark.parametrize(("game", "goal", "value"), styles.GAMES, ids=lambda x: getattr(x, "__name__", x))
+@pytest.mark.parametrize(
+    ("game", "goal", "value"), styles.GAMES, ids=lambda x: getattr(x, "__name__", x)
+)
 def test_other_styles(game, goal, value):
     assert odds.best(game, goal=goal).value == pytest.approx(value(), abs=1e-11)
 

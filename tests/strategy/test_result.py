@@ -60,7 +60,9 @@ def test_mistakes_add_up_to_the_gap(reroll):
 
 
 def test_a_grade_with_secrets_and_for_the_second_player():
-    grade = odds.best(games.monty_hall, fractions=True).grade(lambda options, pick=1, opened=0: pick)
+    grade = odds.best(games.monty_hall, fractions=True).grade(
+        lambda options, pick=1, opened=0: pick
+    )
     assert grade.value == grade.gap == sum(m.cost for m in grade.mistakes) == Fraction(1, 3)
     play = odds.best(styles.nine)
     timid = play.grade(lambda options, own, other: not own, player=1)

@@ -98,7 +98,7 @@ class Solution:
                     for other, theirs in states
                     if max(abs(theirs - worth), default=0) > self.slack(self.value)
                 ]
-                names.update(min(differences or [[]], key=len))
+                names.update(*sorted(differences, key=len)[:1])
         return tuple(sorted(names))
 
     def _likeliest(self, most: int) -> list[int]:

@@ -34,7 +34,7 @@ CUT_OFF, STARTS_AGAIN = -1, 0
 """Where a path goes that is too rare to follow, and one that fails a `require`."""
 
 
-class Place(dict[Hashable, Arrival]):
+class Place(dict[Any, Arrival]):
     """The nodes at one place in the code, by their keys. Looking up a new key adds a node."""
 
     def __init__(self, frames: "Frames", expand: Callable[[Any], None], frame: Any = None) -> None:
@@ -221,6 +221,7 @@ class Frames:
             kept = kept[1]
         if not kept:
             row: Row = {}
+            arrival: Arrival
             ending: Callable[[], Any] = partial(self._end, key)
             for arrival, chance in self.chooser.paths(ending, CUT_OFF):
                 row[arrival] = row.get(arrival, 0) + chance

@@ -4,7 +4,6 @@ A call that leads to a decision has no table of results, since they hang on the 
 out by trying to solve it. From then on the caller pauses there, and the callee is entered.
 """
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any, NoReturn

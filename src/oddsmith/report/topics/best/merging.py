@@ -52,7 +52,9 @@ class Sheet:
         """The settings of all but the two longest columns, with the likeliest first."""
         fixed = sorted(range(len(self.axes)), key=lambda at: -len(self.axes[at].values))[2:]
         visits = self.visits(fixed)
-        return [dict(zip(fixed, key, strict=True)) for key in sorted(visits, key=lambda k: -visits[k])]
+        return [
+            dict(zip(fixed, key, strict=True)) for key in sorted(visits, key=lambda k: -visits[k])
+        ]
 
     def visits(self, columns: Sequence[int]) -> dict[Key, float]:
         """How often a game comes to each setting of some columns."""
