@@ -179,5 +179,5 @@ def _accuse(frames: Frames, overrun: Overrun) -> None:
         keys = list(place)[-_SAMPLE:]
         for slot, name in enumerate(place.names):
             if name not in ("", KEPT):
-                count, program = len({key[slot] for key in keys}), place.frame.program  # type: ignore[index]
+                count, program = len({key[slot] for key in keys}), place.frame.program
                 overrun.suspects.append((count, program.describe(name), place.line, program.file))

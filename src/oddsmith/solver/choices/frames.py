@@ -7,7 +7,7 @@
 A callee keeps its caller's site and variables in `KEPT`, so the two are frozen together.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from types import CodeType, FunctionType
