@@ -9,6 +9,7 @@ the first, which keeps the whole to a few minutes.
 """
 
 import argparse
+import gc
 import importlib
 import json
 import os
@@ -43,6 +44,7 @@ def answer_here(side, name):
         import_everything()
         ask = getattr(importlib.import_module("dice_questions"), name)
         arguments = (side == "fractions",)
+    gc.collect()  # or the imports may leave a full collection to fall inside the timing
     start = time.process_time()
     answer = ask(*arguments)
     print(json.dumps([time.process_time() - start, float(answer)]))

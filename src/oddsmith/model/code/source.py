@@ -11,7 +11,6 @@ import pickle
 import re
 import site
 import sys
-import sysconfig
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -164,11 +163,11 @@ def _within(path: str, folder: str) -> bool:
 
 @cache
 def _library_folders() -> tuple[str, ...]:
-    paths = sysconfig.get_paths()
-    folders = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    # In a browser the standard library is a zip file elsewhere, and the user has no folder.
-    folders += [os.path.dirname(ast.__file__), site.getusersitepackages()]
-    return tuple(os.path.realpath(folder) for folder in set(folders) if folder)
+    """The standard library and the folders of packages, with links followed."""
+    # On Windows these take in the whole environment, and in a browser the user has no folder.
+    sites = (*site.getsitepackages(), site.getusersitepackages() or "")
+    folders = {os.path.dirname(ast.__file__), *(s for s in sites if s.endswith("-packages"))}
+    return tuple(map(os.path.realpath, folders))
 
 
 @lru_cache(maxsize=1024)
