@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from itertools import compress
 from typing import Any
 
 from oddsmith.dist import Probability
@@ -51,22 +52,25 @@ class Space:
         """
         if self.complete:
             return True
-        with transitions(self._model, fractions=self._fractions) as row_of:
+        with transitions(self._model, fractions=self._fractions) as rows_of:
             for _ in range(steps):
                 if self.complete or len(self.rows) >= size:
                     break
-                if not self._add_rows(row_of, min(size, len(self.states))):
+                if not self._add_rows(rows_of, min(size, len(self.states))):
                     return False
         return True
 
-    def _add_rows(self, row_of: Callable[[Any], Mapping[Any, Probability]], size: int) -> bool:
+    def _add_rows(self, rows_of: Callable[[Any], Iterator[Mapping[Any, Any]]], size: int) -> bool:
         states, rows, numbers, stops = self.states, self.rows, self._numbers, self._stops
-        while len(rows) < size:
-            if len(rows) >= self._max_states or self._bytes_left < 0:
+        waiting = states[len(rows) : min(size, self._max_states)]
+        going = [stops is None or not stops(state) for state in waiting]
+        found = rows_of(list(compress(waiting, going)))
+        for state, goes in zip(waiting, going, strict=True):
+            if self._bytes_left < 0:
                 return False
-            state, row = states[len(rows)], {}
-            if stops is None or not stops(state):
-                for successor, p in row_of(state).items():
+            row = {}
+            if goes:
+                for successor, p in next(found).items():
                     number = numbers.get(successor)
                     if number is None:
                         number = numbers[successor] = len(states)
@@ -79,7 +83,7 @@ class Space:
                 announce("states", len(rows))
             if len(states) > 4 * self._max_states:
                 return False
-        return True
+        return len(rows) >= size
 
     def stages(self, tolerance: float, at_first: float) -> Iterator[float]:
         """Grow in ever larger stages. After each, yield the chance that may be cut off there.

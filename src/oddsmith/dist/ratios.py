@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational
 from typing import Any
 
 _SMALL_FACTORS = math.lcm(*range(1, 128)) ** 2
 _FEW_BITS = 400
+_recent = lru_cache(maxsize=512)(Fraction)  # the rows of a chain repeat a few chances
 
 
 @Rational.register
@@ -23,9 +25,17 @@ class _Reduced:
 def in_lowest_terms(top: int, bottom: int) -> Fraction:
     """The Fraction of two numbers that are known to have no common factor."""
     if bottom.bit_length() < _FEW_BITS:
-        return Fraction(top, bottom)
+        return _recent(top, bottom)
     reduced: Any = _Reduced(top, bottom)
     return Fraction(reduced)
+
+
+def like(zero: Any, fraction: Any) -> Any:
+    """The fraction as one of Python's or one of FLINT's, whichever `zero` is."""
+    if (kind := type(zero)) is type(fraction):
+        return fraction
+    make = in_lowest_terms if kind is Fraction else kind
+    return make(int(fraction.numerator), int(fraction.denominator))
 
 
 def over(tops: Iterable[int], denominator: int) -> Iterator[Fraction]:

@@ -1,7 +1,9 @@
 """Where a chain given as rows ends up, and its long run."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
+from oddsmith.dist.ratios import added
 from oddsmith.markov import balance
 from oddsmith.markov.graph import Number, Rows, Sparse, Start, as_list, nonzero
 from oddsmith.markov.sparse import absorb_sparse
@@ -23,7 +25,8 @@ class Absorption:
     @property
     def steps(self) -> Number:
         """The expected number of steps until an absorbing state or a trap is entered."""
-        return sum(self.visits.values())
+        visits = self.visits.values()
+        return added(visits) if isinstance(self.never_ends, Fraction) else sum(visits)
 
 
 def absorb(rows: Rows, start: Start, *, fractions: bool = False) -> Absorption:

@@ -10,7 +10,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
+from oddsmith.dist.ratios import like
 from oddsmith.errors import TooLargeError
 from oddsmith.markov.dense import FLOAT_SPAN
 from oddsmith.markov.graph import Number, Sparse
@@ -57,7 +59,9 @@ def passage(
             row[outside] = leak
     moves.append({state: mass / total for state, mass in enumerate(entering) if mass})
     *weights, unit = _weights(moves, fractions)
-    if isinstance(unit, Decimal):
+    if fractions:
+        *weights, unit = (like(total, weight) for weight in (*weights, unit))
+    elif isinstance(unit, Decimal):
         with decimal.localcontext(_WIDE):
             wide = [w / unit * Decimal(total) for w in weights]
             leaving = [float(v * Decimal(leak)) for v, leak in zip(wide, leaks, strict=True)]
@@ -111,11 +115,12 @@ def _removing(moves: Moves, dearest: int, *, wide: bool) -> list[Number]:
 
 def _rational_weights(moves: Moves) -> list[Fraction]:
     if len(moves) <= _FEW_FRACTIONS:
-        return Reduction(_converted(moves, Fraction), math.inf, math.inf).restore([Fraction(1)])
+        plain = _converted(moves, partial(like, Fraction(0)))
+        return Reduction(plain, math.inf, math.inf).restore([Fraction(1)])
     from flint import fmpq, fmpq_mat
 
     # Sparse removal pays for a gcd at every step, and flint's p-adic solver only at the end.
-    rows = _converted(moves, lambda p: fmpq(p.numerator, p.denominator))
+    rows = _converted(moves, partial(like, fmpq(0)))
     reduction = Reduction(rows, 4 if len(moves) <= 600 else 200, budget=3e6)
     core = reduction.core()
     size = len(core) - 1
@@ -134,4 +139,4 @@ def _rational_weights(moves: Moves) -> list[Fraction]:
     for successor, p in core[size].items():
         entering[successor, 0] = p
     solution = system.solve(entering).entries() if size else []
-    return [Fraction(int(w.p), int(w.q)) for w in reduction.restore([*solution, fmpq(1)])]
+    return [like(Fraction(0), w) for w in reduction.restore([*solution, fmpq(1)])]

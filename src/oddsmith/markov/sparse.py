@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from oddsmith.dist.ratios import like
 from oddsmith.errors import TooLargeError
 from oddsmith.markov import balance, dense
 from oddsmith.markov.graph import (
@@ -22,6 +23,7 @@ from oddsmith.markov.tiers import Tier, Vector
 __all__ = ["Fate", "Sparse", "absorb_sparse"]
 
 _MOST_IN_DICTS = 5_000_000  # moves
+_FEW_FRACTIONS = 2000  # moves; for more it pays to load FLINT, whose fractions are quicker
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,13 @@ def absorb_sparse(
     """
     tier, zero = Tier.of(chain.targets), Fraction(0) if fractions else 0.0
     entering = starting_mass(start, fractions)
+    if fractions:
+        if len(chain.targets) > _FEW_FRACTIONS:
+            from flint import fmpq
+
+            zero = fmpq(0)
+        chain = chain._replace(chances=[like(zero, p) for p in chain.chances])
+        entering = {state: like(zero, p) for state, p in entering.items()}
     parts = find_components(chain.starts, chain.targets, list(entering))
     count = len(parts.bounds) - 1
     mass, visits, caught = (tier.full(n, zero) for n in (chain.size, chain.size, count))
@@ -74,6 +83,9 @@ def absorb_sparse(
         while (part := tier.run(_through_components, flow, table, part)) < count:
             if not (tier.native and _visit_in_arrays(flow, part, every_visit)):
                 _cross_in_dicts(flow, part, fractions)
+    if fractions:
+        zero = Fraction(0)
+        mass, visits, caught = ([like(zero, p) for p in part] for part in (mass, visits, caught))
     traps = [(parts.members(part), p) for part, p in nonzero(caught).items()]
     return Fate(mass, visits, traps, sum((p for _, p in traps), zero))
 

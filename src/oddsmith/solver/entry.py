@@ -1,6 +1,6 @@
 """The ways in: a whole model's `Dist`, and the rows of a chain."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from numbers import Real
@@ -17,6 +17,7 @@ from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 
 SPARE_SECONDS = 2.0
 _STEP_TOLERANCE = 1e-17
+_WORK_TOGETHER = 5000  # steps are played in batches of about this much work
 _AUDITED_ROWS = frozenset(10**power for power in range(9))
 
 
@@ -78,16 +79,26 @@ def exact_within_budget(
 @contextmanager
 def transitions(
     model: Model, *, fractions: bool = False
-) -> Iterator[Callable[[Any], dict[Hashable, Any]]]:
-    """Gives the function from a state to the probability of each next one, for a model's step."""
+) -> Iterator[Callable[[Sequence[Any]], Iterator[dict[Hashable, Any]]]]:
+    """Gives the function from some states to the probability of each next one, for each in turn."""
     budget = Budget()
     with solving(model, fractions, _STEP_TOLERANCE, budget, Shortcuts()) as games:
-        rows = count(1)
+        numbers, together = count(1), 1
 
-        def row(state: Any) -> dict[Hashable, Any]:
-            budget.max_states = budget.states + MOST_STATES
-            audited = next(rows) in _AUDITED_ROWS
-            found = games.quick_row(state)
+        def rows(states: Sequence[Any]) -> Iterator[dict[Hashable, Any]]:
+            nonlocal together
+            done = 0
+            while some := states[done : done + together]:
+                budget.max_states, before = budget.states + MOST_STATES * len(some), budget.work
+                found = games.quick_rows(some)
+                affordable = _WORK_TOGETHER * len(some) // (1 + budget.work - before)
+                together = max(1, min(2 * together, affordable)) if found else 1
+                if found or len(some) == 1:
+                    yield from map(checked, some, found or [{}])
+                    done += len(some)
+
+        def checked(state: Any, found: dict[Hashable, Any]) -> dict[Hashable, Any]:
+            audited = next(numbers) in _AUDITED_ROWS
             if found and not audited:
                 return found
             odds = Odds(found, 0, 0) if found else games.odds(state)
@@ -101,7 +112,7 @@ def transitions(
                 return {after: p / (1 - odds.missing) for after, p in odds.outcomes.items()}
             return odds.outcomes
 
-        yield row
+        yield rows
 
 
 def _solved(

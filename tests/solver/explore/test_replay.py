@@ -52,8 +52,29 @@ def test_the_rows_of_a_chain_leave_their_state_alone():
         state[0] += rng.randint(0, 1)
         return state
 
-    with transitions(read_model(step, takes_state=True), fractions=True) as row_of:
+    with transitions(read_model(step, takes_state=True), fractions=True) as rows_of:
         for start in (0, 5):
             state = [start]
-            assert row_of(state) == {(start,): Fraction(1, 2), (start + 1,): Fraction(1, 2)}
+            (row,) = rows_of([state])
+            assert row == {(start,): Fraction(1, 2), (start + 1,): Fraction(1, 2)}
             assert state == [start]
+
+
+def test_rows_that_are_played_together_are_kept_apart():
+    def step(rng, state):
+        if state % 40 == 39:
+            while rng.randint(0, 1):  # a tail, which has to be cut
+                state += 1
+            return state
+        while (roll := rng.randint(1, 3)) == 3:
+            pass
+        return state // 4 + roll
+
+    with transitions(read_model(step, takes_state=True)) as rows_of:
+        rows = list(rows_of(range(120)))
+    assert len(rows) == 120
+    for state, row in enumerate(rows):
+        if state % 40 == 39:
+            assert row[state + 2] == pytest.approx(1 / 8)
+        else:
+            assert row == pytest.approx({state // 4 + 1: 0.5, state // 4 + 2: 0.5})

@@ -7,7 +7,7 @@ themselves, which cost nothing extra to call.
 
 import random
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import BuiltinFunctionType, ModuleType
@@ -53,8 +53,9 @@ def capture(model: Model, rng: Rng, onlooker: Onlooker | None = None) -> Iterato
     with ONE_AT_A_TIME, ExitStack() as undo:
         current, outer = Capture(rng, onlooker), Capture.current
         if outer is None:
-            for cell, patch in patches():
-                _rebind(cell, patch, undo)
+            cells, patched = zip(*patches(), strict=True)
+            undo.callback(_set_all, cells, list(map(Cell.get, cells)))
+            _set_all(cells, patched)
         _rebind(Cell(Capture, "current"), current, undo)
         _rebind(Cell(Refusal, "latest"), None, undo)
         _rebind_users_generators(model, current, undo)
@@ -73,6 +74,11 @@ def capture(model: Model, rng: Rng, onlooker: Onlooker | None = None) -> Iterato
 def _rebind(cell: Cell, value: Any, undo: ExitStack) -> None:
     undo.callback(cell.set, cell.get())
     cell.set(value)
+
+
+def _set_all(cells: Iterable[Cell], values: Iterable[Any]) -> None:
+    for cell, value in zip(cells, values, strict=True):
+        cell.set(value)
 
 
 def _rebind_users_generators(model: Model, current: Capture, undo: ExitStack) -> None:

@@ -11,6 +11,7 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 SCOPES = (*FUNCTIONS, ast.ClassDef)
 LOAD, STORE = ast.Load(), ast.Store()
 _NOT_CHILDREN = frozenset({"ctx", "op", "ops", "id", "attr", "kind", "type_comment"})
+_LEAVES = frozenset({ast.Name, ast.Constant})
 _fields: dict[type, tuple[str, ...]] = {ast.Constant: ()}
 
 
@@ -25,10 +26,12 @@ def child_fields(node: ast.AST) -> tuple[str, ...]:
 def children(node: ast.AST) -> list[Any]:
     """The nodes directly inside `node`."""
     found = []
-    for field in child_fields(node):
+    for field in _fields.get(type(node)) or child_fields(node):
         value = getattr(node, field, None)
         if type(value) is list:
-            found += [item for item in value if isinstance(item, ast.AST)]
+            for item in value:
+                if isinstance(item, ast.AST):
+                    found.append(item)  # noqa: PERF401 (a comprehension is slower to start)
         elif isinstance(value, ast.AST):
             found.append(value)
     return found
@@ -38,7 +41,7 @@ def walk(nodes: Iterable[ast.AST], stop: tuple[type, ...] = ()) -> list[Any]:
     """The nodes and all inside them, but for what is inside those of the `stop` types."""
     found = list(nodes)
     for node in found:
-        if type(node) is not ast.Name and not isinstance(node, stop):
+        if type(node) not in _LEAVES and not (stop and isinstance(node, stop)):
             found += children(node)
     return found
 

@@ -1,7 +1,7 @@
 """Solves whole games, starting again whenever a guess fails or too much probability is missing."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -102,8 +102,11 @@ class Games:
             flying.clear()
             self._engine.shared_values.load(self._engine.shared_values.start)
 
-    def quick_row(self, state: Any) -> dict[Hashable, Any] | None:
-        """The outcomes of a step, if it is like the last and nothing unusual comes of it."""
+    def quick_rows(self, states: Sequence[Any]) -> list[dict[Hashable, Any]] | None:
+        """The outcomes of a step from each state, if all are like the last and nothing is unusual.
+
+        The steps are played together, each with its number in place of what a caller would keep.
+        """
         engine, model = self._engine, self._model
         program = engine.calls.compiled(model.function)
         if (
@@ -120,15 +123,20 @@ class Games:
             self._stepper = program
         self._budget.in_model = True
         try:
-            key = engine.packer.pack(
-                [state if value is _STATE else value for value in self._values]
-            )
-            results, losses = Run(program, engine.chooser, engine.shared_values.inspect).finish(key)
-            if losses or any(type(form) is tuple for _, form in results):
+            pack, (_, *values) = engine.packer.pack, self._values
+            keys = [
+                pack([number, *[state if value is _STATE else value for value in values]])
+                for number, state in enumerate(states)
+            ]
+            run = Run(program, engine.chooser, engine.shared_values.inspect)
+            results, losses = run.finish(*keys)
+            if losses:
                 return None
-            row: dict[Hashable, Any] = {}
-            for (_, form), weight in results.items():
-                after = form if type(form) is int else as_outcome(thaw(form, []))
+            rows: list[dict[Hashable, Any]] = [{} for _ in states]
+            for (number, form), weight in results.items():
+                if type(form) is tuple:
+                    return None
+                row, after = rows[number], form if type(form) is int else as_outcome(thaw(form, []))
                 row[after] = row[after] + weight if after in row else weight
         except Overrun as signal:
             flying.clear()
@@ -138,11 +146,10 @@ class Games:
             return None
         finally:
             self._budget.in_model = False
-        return (
-            {after: self._numbers.public(p) for after, p in row.items()}
-            if self._in_fractions
-            else row
-        )
+        if self._in_fractions:
+            public = self._numbers.public
+            return [{after: public(p) for after, p in row.items()} for row in rows]
+        return rows
 
     def _begin(self) -> None:
         flying.clear()

@@ -35,10 +35,10 @@ class Run:
         self._in_hand: list[Any] = []
         self._growths: dict[int, Growth] = {}
 
-    def finish(self, key: Key) -> Endings:
-        """The results of the call that starts with `key`."""
+    def finish(self, *keys: Key) -> Endings:
+        """The results of the calls that start with those keys."""
         games, points, budget = self.games, self.program.points, self.chooser.budget
-        games[self.program.entry.index][key] = self.chooser.numbers.one
+        games[self.program.entry.index] = dict.fromkeys(keys, self.chooser.numbers.one)
         begun = budget.states
         try:
             while True:

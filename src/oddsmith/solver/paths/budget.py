@@ -7,9 +7,9 @@ counted, such as the model's own arithmetic, is caught by a limit on CPU time.
 import gc
 import importlib
 import math
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic, process_time  # the clocks themselves, which a game's patches slow down
 from typing import NoReturn
 
 from oddsmith.model.watchdog import watchdog
@@ -54,7 +54,7 @@ class Budget:
         """The part of the work that went into calls, which are solved once and then looked up."""
         self.alarm = ""
         self.in_model = False  # the engine's own algebra may be long, but always ends
-        self._deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+        self._deadline = monotonic() + (math.inf if timeout is None else timeout)
         self._next_look = 0.0
         self._began: tuple[float, float] | None = None
 
@@ -63,7 +63,7 @@ class Budget:
         self.work += work
         if self.work > self.max_work:
             self._stop(TOO_LONG)
-        if (now := time.monotonic()) > self._next_look:
+        if (now := monotonic()) > self._next_look:
             self._next_look = min(now + _EVERY, self._deadline)
             if late := self._late():
                 self._stop(late)
@@ -127,24 +127,24 @@ class Budget:
             gc.set_threshold(*thresholds)
 
     def _stop(self, reason: str) -> NoReturn:
-        self._next_look = time.monotonic() + 1  # to find which variable grew, undisturbed
+        self._next_look = monotonic() + 1  # to find which variable grew, undisturbed
         raise Overrun(reason)
 
     def _late(self) -> str:
         """Why it is too late to go on, if it is."""
-        now = time.monotonic()
+        now = monotonic()
         if now > self._deadline:
             return f"the timeout of {self.timeout:g} seconds has passed"
         if not self.work:  # what comes before the first draw would slow a simulation even more
             return ""
-        cpu = time.process_time()
+        cpu = process_time()
         self._began = began = self._began or (cpu, now)
         seconds = min(cpu - began[0], now - began[1])  # the CPU time is that of all threads
         return TOO_LONG if seconds > self.spare_seconds + self.work * _SECONDS_A_UNIT else ""
 
     def _alarm(self, idle: float) -> type[Overrun] | None:
         self._memory_before = self._memory_before or _memory()
-        if (late := self._late()) and time.monotonic() > self._next_look + _EVERY:
+        if (late := self._late()) and monotonic() > self._next_look + _EVERY:
             self.alarm = late
         elif _memory() - self._memory_before > MOST_BYTES:
             self.alarm = "the game's states need about 2 GB or more"
