@@ -151,3 +151,12 @@ def test_small_chains_import_nothing_heavy():
         "assert not {'numpy', 'scipy', 'flint'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("size", [4, 9, 30])
+def test_either_kind_of_fraction_gives_the_gamblers_ruin(size, monkeypatch):
+    monkeypatch.setattr("oddsmith.markov.sparse._FEW_FRACTIONS", 0)
+    rows = [{}, *({i - 1: Fraction(1, 2), i + 1: Fraction(1, 2)} for i in range(1, size)), {}]
+    fate = absorb(rows, 1, fractions=True)
+    assert (fate.ends[size], fate.steps) == (Fraction(1, size), size - 1)
+    assert type(fate.ends[size]) is type(fate.steps) is type(fate.never_ends) is Fraction

@@ -31,7 +31,7 @@ def children(node: ast.AST) -> list[Any]:
         if type(value) is list:
             for item in value:
                 if isinstance(item, ast.AST):
-                    found.append(item)  # noqa: PERF401 (a comprehension is slower to start)
+                    found.append(item)
         elif isinstance(value, ast.AST):
             found.append(value)
     return found
