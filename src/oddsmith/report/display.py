@@ -4,7 +4,7 @@ from typing import Any
 
 from oddsmith.dist.questions import Result
 from oddsmith.report.document import Report
-from oddsmith.report.formats import markup, terminal
+from oddsmith.report.formats import data, markup, terminal
 from oddsmith.report.results import result_report
 
 
@@ -19,9 +19,21 @@ def as_html(answer: Any) -> str:
     return markup.as_html(_report(answer))
 
 
+def as_csv(answer: Any) -> str:
+    """What `--format csv` prints."""
+    return data.as_csv(_report(answer))
+
+
+def as_json(answer: Any) -> str:
+    """What `--format json` prints."""
+    return data.as_json(_report(answer))
+
+
 def _report(answer: Any) -> Report:
     if isinstance(answer, Result):
         return result_report(answer)
+    if type(answer).__module__.startswith("oddsmith.strategy."):
+        return _best_play(answer)
     from oddsmith.dist.studies.search import Search
     from oddsmith.dist.studies.sensitivity import Sensitivity
     from oddsmith.report.search import search_report
@@ -33,3 +45,17 @@ def _report(answer: Any) -> Report:
     if isinstance(answer, Sensitivity):
         return sensitivity_report(answer, "Sensitivity")
     return sweep_report(answer, "Sweep")
+
+
+def _best_play(answer: Any) -> Report:
+    from oddsmith.report.topics.best.advice import advice_report, grade_report
+    from oddsmith.report.topics.best.strategy import best_report, table_report
+    from oddsmith.strategy.positions import Advice, Grade, StrategyTable
+
+    if isinstance(answer, Advice):
+        return advice_report(answer)
+    if isinstance(answer, Grade):
+        return grade_report(answer)
+    if isinstance(answer, StrategyTable):
+        return table_report(answer)
+    return best_report(answer, answer.table())

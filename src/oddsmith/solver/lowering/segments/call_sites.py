@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 from oddsmith.solver.facts.draws import Draw
+from oddsmith.solver.lowering.segments.flow import Node
 from oddsmith.solver.paths.assumptions import FailedAssumptions
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.weights import Weight
@@ -38,6 +39,10 @@ class CallResult:
 class Site:
     """A `Draw` in generated code. `touched` are the places of the live variables that it reads."""
 
+    node: Node
+    live: tuple[str, ...]
+    """The variables that are read after the call."""
+
     def __init__(
         self,
         draw: Draw | None,
@@ -50,7 +55,6 @@ class Site:
         self.keywords, self.reads, self.array_reads = step.keywords, step.reads, step.array_reads
         self.line = draw.lineno if draw else 0
         self.file = ""
-        self.live: tuple[str, ...] = ()
         self.copies = self.copy_work = 0
         """How often the variables were copied here, and the extra work of a recent copy."""
         self.failed, self.touched, self.guarded = failed, touched, guarded

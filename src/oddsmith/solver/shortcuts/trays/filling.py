@@ -60,7 +60,7 @@ def unrolled(tables: Tables, die: Options, n: int, site: Site) -> Unrolled | Non
 
 
 def watch(slots: list[Slot], grown: Callable[[], None]) -> Callable[..., None]:
-    """A function of the slots' variables, which calls `grown` once their lists have taken many values."""
+    """A function of the slots' variables, which calls `grown` once they have had many lists."""
     seen = set()
 
     def look(*values: Any) -> None:
