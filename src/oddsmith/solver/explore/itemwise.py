@@ -201,7 +201,7 @@ class Itemwise:
             raise Unsuited
         numbers = (0,) * call.are_lists.count(False)
         nothing = Step(None, numbers, ((),) * (1 + count - len(numbers)))
-        found = {nothing: chance for _, chance in table.lost}
+        found = {nothing: table.lost[0][1]} if table.lost else {}
         for key, chance in table.branches:
             value = engine.packer.unpack(key)[1]
             if key[0] != before or type(value) is not list:
@@ -209,7 +209,7 @@ class Itemwise:
             items, *slots, broke = list[Any]([value, False] if plan.word else value)
             totals = list(zip(slots, call.are_lists, strict=False))
             amounts = tuple(total for total, is_list in totals if not is_list)
-            lists = [items if plan.word or plan.listed else [], *(x for x, fits in totals if fits)]
+            lists: list[Any] = [items if plan.word or plan.listed else [], *(x for x, fits in totals if fits)]
             cells = tuple(self.tables.joined(self._cell(each), ()) for each in lists)
             grows = plan.listed and (plan.carried or plan.breaks) and len(items) != 1
             if grows or any(type(amount) is not int for amount in amounts):
