@@ -8,7 +8,15 @@ _CORE = {
         "$source\ndef collect(rng, red, black):\n    a = 0\n    $collect\n    return a, $size\n"
         "return collect(rng, red, black)",
     ],
-    "collect": ["held = $empty\nfor _ in range(3):\n    x = $label\n    $hold\n    $then"],
+    "collect": [
+        "held = $empty\nfor _ in range(3):\n    x = $label\n    $hold\n    $then",
+        "held = $empty\nx = $label\nfor _ in range(2):\n    $hold\n    $then\n    x = $label\n"
+        "for _ in range(1):\n    $hold",
+        "held = $empty\nfor _ in range(3):\n    if (x := $label) in held:\n        a += 2\n"
+        "    $hold",
+        "rolls = [$label for _ in range(3)]\nheld = $empty\nfor x in rolls:\n    $hold\n$after",
+    ],
+    "after": ["pass", "pass", "a += rolls[0] == rolls[1]", "a += x in held"],
     "then": [
         *("pass", "pass", "pass", "a += len(held)", "red.pop(0)", "shrink(red)", "red[0] = 1"),
         *("alias = red\nalias += [0]", "black.append(1)", "red.reverse()"),
@@ -28,6 +36,7 @@ _SOURCES = [
             *("rng.randrange(len(red))", "rng.choice([0, 1, 1.0, True])", "rng.randrange(0, 4, 2)"),
             *("rng.choice(range(-1, 2))", "rng.choice(red * 1)", "rng.choice(LOADED)"),
             *("rng.randrange(-4, 4, 3)", "rng.choice((0, 0, 1))"),
+            *("label(rng)", "label(rng)", "label(rng, 2)", "label(rng, top=len(red))"),
         ],
     },
     {
@@ -62,7 +71,7 @@ _HOLDERS = [
     },
     {
         "empty": ["[]"],
-        "hold": ["held.append(x)", "a += held.count(x)\nheld.append(x)"],
+        "hold": ["held.append(x)", "a += x in held\nheld += [x]", "a += held.count(x)\nheld.append(x)"],
         "size": ["len(set(held))", "max(Counter(held).values())"],
     },
     {
@@ -80,6 +89,7 @@ _HOLDERS = [
 THEMES = [_CORE | source | holder for source in (_SOURCES[0], *_SOURCES) for holder in _HOLDERS]
 
 LIBRARY = {
+    "label": "def label(rng, top=3):\n    return rng.randint(1, top)",
     "shrink": "def shrink(items):\n    del items[2:]",
     "LOADED": """\
 class Loaded(tuple):

@@ -49,13 +49,14 @@ _WAYS = [
             *("ys = [y for x in xs for y in range(x) if y]", "xs = [xs[i] for i in range(2)]"),
             *("ys = [x for x in xs if xs.count(x) > 1]", "ys = [x for x in xs if x in ys]"),
             "c = Counter(xs)\nxs.append(1)\na += c[1] + c.get(2, 5)",
-            "ys = [x + y for x, y in zip(xs, ys)]",
+            *("ys = [x + y for x, y in zip(xs, ys)]", "ys = list(zip(xs, xs))[1]\nys = list(ys)"),
             "a += sum(x > y for x, y in zip(xs, roll(rng, 3)))",
         ],
     },
     {
         "step": [
             "for x in $list:\n    $round",
+            "for x, y in zip(xs, $list):\n    $round\n    a += y",
             "for x in xs[:]:\n    $round\n    $round",
             "for i, x in enumerate(xs):\n    if $if:\n        xs[i] = $die\n        $round",
             "for i in range(len(xs)):\n    x = xs[i]\n    xs[i] = $new\n    $round",

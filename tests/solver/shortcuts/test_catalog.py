@@ -107,8 +107,9 @@ def face_down(rng):
 
 
 def trays(rng):
-    rolls = [rng.randint(1, 6) for _ in range(6)]
-    return [rng.randint(1, 6) if roll == 1 else roll for roll in rolls].count(6)
+    rolls = [rng.randint(1, 3) for _ in range(6)]
+    again = [rng.randint(1, 3) if roll == 1 else roll for roll in rolls]
+    return again.count(3), again[0]
 
 
 def partial_reads(rng):

@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from fractions import Fraction
 from math import perm
@@ -92,3 +93,48 @@ def test_labels_that_are_never_read_are_renamed(model):
 @pytest.mark.parametrize("model", [names_a_label, uses_the_draw, unequal_chances, some_of_the_bins])
 def test_labels_that_matter_are_left_alone(model):
     agrees(model)
+
+
+def birthday(rng, days=365):
+    return rng.randint(1, days)
+
+
+def drawn_before_the_test(rng):
+    seen = []
+    day = rng.randint(1, 365)
+    while day not in seen:
+        seen.append(day)
+        day = rng.randint(1, 365)
+    return len(seen) < 23
+
+
+def drawn_in_the_test(rng):
+    seen = set()
+    while (day := birthday(rng)) not in seen:
+        seen |= {day}
+    return len(seen) < 23
+
+
+def drawn_first_and_scanned_later(rng):
+    days = [birthday(rng) for _ in range(23)]
+    seen = set()
+    for day in days:
+        if day in seen:
+            return True
+        seen.add(day)
+    return False
+
+
+def until_two_are_alike(rng):
+    days = []
+    while len(set(days)) == len(days):
+        days.append(birthday(rng))
+    return len(days) <= 23
+
+
+@pytest.mark.parametrize(
+    "model",
+    [drawn_before_the_test, drawn_in_the_test, drawn_first_and_scanned_later, until_two_are_alike],
+)
+def test_a_shared_birthday_in_other_spellings(model):
+    assert odds.exact(model)[False] == pytest.approx(math.perm(365, 23) / 365**23)

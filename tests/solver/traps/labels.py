@@ -181,3 +181,50 @@ def bins_are_read_through_an_alias_sorted_earlier(rng):
     for _ in range(2):
         bins[rng.randrange(3)] += 1
     return board[0]
+
+
+def a_label_is_drawn_before_the_test_of_its_loop(rng):
+    seen = []
+    day = rng.randint(1, 4)
+    while day not in seen:
+        seen.append(day)
+        day = rng.randint(1, 4)
+    seen.append(day)
+    return len(seen), seen.count(day)
+
+
+def the_first_label_is_from_fewer(rng):
+    seen = set()
+    day = rng.randint(3, 4)
+    while day not in seen:
+        seen.add(day)
+        day = rng.randint(1, 3)
+    return len(seen)
+
+
+def a_label_is_drawn_in_the_test_of_its_loop(rng):
+    seen, fresh = set(), 0
+    while (day := rng.randrange(4)) not in seen:
+        seen |= {day}
+        if len(seen) == 2:
+            continue
+        fresh += 1
+    return fresh
+
+
+def labels_are_scanned_and_then_read_again(rng):
+    days = [rng.randint(1, 3) for _ in range(3)]
+    seen = set()
+    for day in days:
+        if day in seen:
+            return days[0]
+        seen.add(day)
+    return 0
+
+
+def a_bin_has_no_label(rng):
+    bins = [0] * 4
+    for _ in range(3):
+        face = rng.randint(1, 3)
+        bins[face] += 1
+    return min(bins), bins.count(0)

@@ -28,6 +28,7 @@ from oddsmith.solver.paths.signals import Crash, NeedsReplay, Overrun
 from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.shortcuts import repeats
 from oddsmith.solver.shortcuts.face_down.rolls import rolled
+from oddsmith.solver.shortcuts.labels.renaming import one_of
 from oddsmith.solver.shortcuts.trays.filling import unrolled
 from oddsmith.solver.shortcuts.trays.plans import attribute, each
 from oddsmith.solver.states.freezing import Memo
@@ -110,6 +111,9 @@ class Engine:
         """A plain table, or else the whole answer."""
         if function is runtime.advance:
             found: CallResult | Answer = CallResult(self._pools.advance(*args), {})
+        elif function is one_of:
+            labels, sizes = zip(*args[0], strict=True)
+            found = CallResult(list(zip(labels, self.chooser.numbers.shares(sizes), strict=True)), {})
         elif function is each:
             found = self._itemwise.answer(site, args, live)
         elif any(

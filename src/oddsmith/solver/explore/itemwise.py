@@ -24,6 +24,7 @@ from oddsmith.solver.shortcuts.trays.mapping import (
     simplify,
 )
 from oddsmith.solver.shortcuts.trays.plans import Plan, Slot
+from oddsmith.solver.shortcuts.trays.sources import wrapped, zipped
 from oddsmith.solver.shortcuts.trays.stepping import Machine, State, Step, Stepping
 from oddsmith.solver.shortcuts.trays.tables import Cell, Table, Tables
 from oddsmith.solver.shortcuts.trays.tray import Kept, Tray, contents_of
@@ -85,12 +86,17 @@ class Itemwise:
         """The branches of `each(*args)`."""
         plan, source, *values = args
         self.freezer.share(plan.whole)
-        call = _Call(plan, source, values)
+        items = source if plan.word in ("+", "Counter") else wrapped(source)
+        call = _Call(plan, items, values)
+        if plan.zips:
+            changed = any(total is each for total in call.totals for each in source)
+            apart = not (changed or plan.carried or plan.breaks)
+            call.source = call.items = items = zipped(self.tables, source) if apart else None
         try:
             if not plan.locals.isdisjoint(site.live):
                 raise Unsuited
             if self._repays(call, live):
-                return self._applied(site, call, self._rule(site, call), args[1:], live)
+                return self._applied(site, call, self._rule(site, call), (items, *values), live)
         except Unsuited:
             site.failed.withdraw("trays", plan.line)
         return self.engine.general(site, plan.whole, [source, *values], (), live)
@@ -98,7 +104,7 @@ class Itemwise:
     def _repays(self, call: _Call, live: Any) -> bool:
         """Whether to take the items all at once, rather than to run the code as it was written."""
         if type(call.items) is not Tray:
-            return call.plan.fills or _is_kept_sum(call)
+            return (call.plan.fills and not call.plan.zips) or _is_kept_sum(call)
         if not (call.plan.carried or call.plan.breaks):
             return True
         tables = dict(call.items._undrawn.parts)

@@ -12,7 +12,7 @@ from oddsmith.solver.paths.signals import Raised, TailCall
 from oddsmith.solver.paths.uniform import only_compared
 from oddsmith.solver.shortcuts import guards
 from oddsmith.solver.shortcuts.face_down.partial_reads import partial_read
-from oddsmith.solver.shortcuts.labels.renaming import population, relabel
+from oddsmith.solver.shortcuts.labels.renaming import classes, faces, one_of, population, relabel
 from oddsmith.solver.shortcuts.order.tidying import tidy
 from oddsmith.solver.shortcuts.suffixes import suffix
 from oddsmith.solver.shortcuts.trays.plans import attribute, each
@@ -75,6 +75,9 @@ def advance(*args: Any) -> Any:
 _NAMED = (
     relabel,
     population,
+    faces,
+    classes,
+    one_of,
     show,
     guards.addable,
     guards.addable_to,

@@ -88,7 +88,7 @@ class Unit(Resolver):
         callee, survey = node.func, self.context.survey
         word = getattr(callee, "id", None) or getattr(callee, "attr", "")
         if word.startswith(PREFIX):
-            return hasattr(node, "itemwise")
+            return hasattr(node, "drawn")
         if word in survey.drawing:
             return True
         if node.lineno not in self.hidden_draw_lines or hasattr(node, "partly_read"):

@@ -139,7 +139,7 @@ def _is_repetition(unit: Unit, node: Any) -> bool:
         and unit.may("repeats", node)
         and not unit.draws(clause.iter)
         and not any(word.startswith("_o_partial_read") for word in scopes.reads(*inside))
-        and not any(hasattr(part, "itemwise") for part in walk(inside))
+        and not any(hasattr(part, "drawn") for part in walk(inside))
         and not any(isinstance(part, (ast.NamedExpr, *SCOPES)) for part in walk(inside))
     )
 

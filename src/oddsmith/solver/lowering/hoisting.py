@@ -237,7 +237,7 @@ class _Hoisting(Operands):
         if self.guarded or not (isinstance(node, ast.Call) and self.unit.is_draw(node)):
             return False
         word = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-        return not hasattr(node, "itemwise") and (
+        return not hasattr(node, "drawn") and (
             word in self.unit.survey.defined or word not in DRAWS
         )
 

@@ -2,18 +2,19 @@
 
 In the birthday problem, or in collecting coupons, a collection is filled by one fair draw and is
 asked only whether it has that draw, and how large it is. Its labels can be changed at will, so
-after each draw they are made the first ones: 365 days need 23 states, and not 10^36.
+they are made the first ones: 365 days need 23 states, and not 10^36. And a draw need only tell
+whether it is new.
 """
 
 import ast
 from typing import Any
 
 from oddsmith.model.code import scopes
-from oddsmith.model.code.cells import ABSENT
-from oddsmith.model.code.syntax import LOAD, SCOPES, blocks, call, clone, name, placed, walk
-from oddsmith.solver.facts.constants import known_value
+from oddsmith.model.code.syntax import SCOPES, assign, blocks, call, clone, mark, name, placed, rewrite, walk
+from oddsmith.solver.facts.constants import is_bound
 from oddsmith.solver.facts.reads import NOTHING, ORDER, SHAPE, only_shape, reads_order, throughs
 from oddsmith.solver.facts.unit import Unit
+from oddsmith.solver.shortcuts.labels.drawing import SEVERAL, population_of, without_walruses
 from oddsmith.solver.shortcuts.order.demand import Demand, Kind
 from oddsmith.solver.shortcuts.order.uses import is_count
 
@@ -26,10 +27,11 @@ _BY_LABEL = {
 
 
 def merge_labels(unit: Unit) -> None:
-    """End each block that draws such a label with a call that renames the labels."""
+    """Rename the labels before each such draw, and at the end of the block that uses it."""
     starts = [n for n in walk(unit.body, (ast.expr, *SCOPES)) if isinstance(n, ast.Assign)]
     found = [(s, kind) for s in starts if (kind := _kind(unit, s)) and unit.may("labels", s)]
     if found and not any(isinstance(node, SCOPES) for node in walk(unit.body)):
+        unit.body = without_walruses(unit, ast.Module(unit.body, [])).body
         for start, kind in found:
             _merge(unit, Demand(unit, lasting=True), start, kind)
 
@@ -55,9 +57,10 @@ def _kind(unit: Unit, start: ast.Assign) -> Any:
 
 
 def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
-    variable, written = start.targets[0].id, scopes.writes(*unit.body)
+    variable = start.targets[0].id
     given = (*unit.parameters, *unit.function.__code__.co_freevars, *unit.globals)
-    if written.count(variable) > 1 or variable in given:
+    joins = sum(_joined(node, variable, kind) is not None for node in demand.parents)
+    if scopes.writes(*unit.body).count(variable) > 1 + joins or variable in given:
         return
     labels, reads = [], NOTHING
     for node in demand.parents:
@@ -76,21 +79,84 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
     counted = not throughs(reads) if kind == "bins" else only_shape(reads) and "flat" not in reads
     if reads_order(reads) or not counted:
         return
-    source = _source(demand, labels, written)
-    population = source and _population(unit, source, written)
-    if population and _only_counts(demand, labels):
-        block = _block_of(demand, source)
-        inside = set(walk(block))
-        if inside.issuperset(labels) and start not in inside and _stays(demand, labels, block):
-            how = [ast.Constant(kind == "bins"), ast.Constant("shape" in reads)]
-            step = call("_o_relabel", name(variable), population, *how)
-            block.append(placed(ast.Expr(step), block[-1]))
+    if not (labels and _only_counts(demand, labels)):
+        return
+
+    def step(function: str, population: ast.expr) -> ast.expr:
+        how = [ast.Constant(kind == "bins"), ast.Constant("shape" in reads)]
+        return call(function, name(variable), clone(population), *how)
+
+    sources = _sources(demand, labels)
+    populations = [_population(demand, source, start) for source in sources]
+    if len({each and ast.dump(each) for each in populations}) != 1 or not populations[0]:
+        return
+    population, first = populations[0], sources[0]
+    block = first.body if type(first) is ast.For else _block_of(demand, first)
+    inside = set(walk(block))
+    if len(sources) == 1 and inside.issuperset(labels) and start not in inside:
+        if type(first) is ast.For:
+            outer, saved = _block_of(demand, first), unit.temporary()
+            outer.insert(outer.index(first), assign(saved, population, first))
+            population = name(saved)
+        if type(first) is ast.For or _stays(demand, labels, block):
+            block.append(placed(ast.Expr(step("_o_relabel", population)), block[-1]))
             unit.took("labels", start)
+    if not any(isinstance(node, ast.Try | ast.With) for node in demand.parents):
+        for source in sources:
+            if _draw_by_class(demand, source, variable, step("_o_classes", population)):
+                unit.took("labels", start)
+
+
+def _draw_by_class(demand: Demand, source: Any, variable: str, classes: ast.expr) -> bool:
+    """Have a draw of one label give only one of each class, where `classes` finds them."""
+    unit, parents = demand.unit, demand.parents
+    draw = source.value if type(source) is ast.Assign else source
+    holder = parents[draw]
+    statement = holder if isinstance(holder, ast.stmt) else parents[holder]
+    if type(draw) is not ast.Call or getattr(draw.func, "attr", "") in SEVERAL:
+        return False
+    if not isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr):
+        return False
+    if not is_bound(unit, mention := name(variable), {**parents, mention: statement}):
+        return False
+    saved, block = unit.temporary(), _block_of(demand, statement)
+    block.insert(block.index(statement), assign(saved, classes, statement))
+    mark(one := call("_o_one_of", name(saved)), drawn=True)
+    either = placed(ast.IfExp(name(saved), one, draw), draw)
+    rewrite(holder, lambda part: either if part is draw else part)
+    return True
+
+
+def _sources(demand: Demand, labels: list[Any]) -> list[Any]:
+    """The draw that is the only label, or else all that sets the one variable for labels."""
+    if len(labels) == 1 and isinstance(labels[0], ast.Call):
+        return labels
+    word = getattr(labels[0], "id", "")
+    if word not in demand.unit.private or any(getattr(x, "id", "") != word for x in labels):
+        return []
+    others = [n for n in demand.parents if getattr(n, "id", "") == word and n not in labels]
+    stored = all(type(node.ctx) is ast.Store for node in others)
+    alone = stored and len(others) == demand.unit.bindings[word] and word not in demand.unit.inner
+    return [demand.parents[node] for node in others] if alone else []
+
+
+def _population(demand: Demand, source: Any, start: ast.stmt) -> ast.expr | None:
+    match source:
+        case ast.Call():
+            return population_of(demand.unit, source)
+        case ast.Assign([_], ast.Call() as draw) if getattr(draw.func, "attr", "") not in SEVERAL:
+            return population_of(demand.unit, draw)
+        case ast.For(_, ast.Name() as items):
+            block = _block_of(demand, source)
+            return call("_o_faces", clone(items)) if start in block[: block.index(source)] else None
+    return None
 
 
 def _label_in(demand: Demand, node: ast.Name, kind: str) -> ast.expr | None:
     """The label that a mention of the collection adds or asks about."""
     match parent := demand.parents[node]:
+        case ast.AugAssign(target) if target is node:
+            return _joined(parent, node.id, kind)
         case ast.Compare(label, [ast.In() | ast.NotIn()], [right]) if right is node:
             return None if kind == "bins" else label
         case ast.Subscript(owner, label) if owner is node and kind in ("bins", "mapping"):
@@ -98,70 +164,20 @@ def _label_in(demand: Demand, node: ast.Name, kind: str) -> ast.expr | None:
         case ast.Attribute(_, method) if method in _BY_LABEL.get(kind, ()):
             match demand.parents[parent]:
                 case ast.Call(callee, [label] | [label, ast.Constant()], []) if callee is parent:
-                    several = getattr(getattr(label, "func", 0), "attr", "") in (
-                        "sample",
-                        "choices",
-                    )
+                    several = getattr(getattr(label, "func", 0), "attr", "") in SEVERAL
                     return label if several == (method in ("update", "extend")) else None
     return None
 
 
-def _source(demand: Demand, labels: list[Any], written: list[str]) -> ast.Call | None:
-    """The one draw that gives all the labels, if nothing else sees what it gives."""
-    if len(labels) == 1 and isinstance(labels[0], ast.Call):
-        return labels[0]
-    words = {getattr(label, "id", None) for label in labels}
-    if len(words) != 1 or written.count(word := words.pop() or "") != 1:
-        return None
-    others = [n for n in demand.parents if getattr(n, "id", "") == word and n not in labels]
-    match [demand.parents[node] for node in others]:
-        case [ast.Assign([_], ast.Call() as draw)] if word in demand.unit.private:
-            return None if getattr(draw.func, "attr", "") in ("sample", "choices") else draw
+def _joined(node: Any, variable: str, kind: str) -> ast.expr | None:
+    """The label in `seen += [day]` or `seen |= {day}`."""
+    match kind, node:
+        case ("list", ast.AugAssign(ast.Name(word), ast.Add(), ast.List([label]))) | (
+            "set",
+            ast.AugAssign(ast.Name(word), ast.BitOr(), ast.Set([label])),
+        ) if word == variable:
+            return label
     return None
-
-
-def _population(unit: Unit, draw: ast.Call, written: list[str]) -> ast.expr | None:
-    """What a fair draw picks from, if that is the same all through the function."""
-    word = unit.draw_word(draw)
-    options = {keyword.arg for keyword in draw.keywords}
-    if options - ({"k"} if word in ("sample", "choices") else set()) or not (word and draw.args):
-        return None
-    several = getattr(draw.func, "attr", "") in ("sample", "choices")
-    owners = [part for part in walk([draw.func]) if not isinstance(part, ast.Attribute)]
-    if several != (word in ("sample", "choices")) or len(walk([draw.func])) > 3:
-        return None
-    parts = walk(draw.args)
-    if not all(_is_steady(unit, part, written) for part in (*owners, *parts)):
-        return None
-    if unit.value_of(draw.func) is ABSENT and not isinstance(
-        getattr(draw.func, "value", 0), ast.Name
-    ):
-        return None
-    callees = {part.func for part in parts if isinstance(part, ast.Call)}
-    given: list[ast.expr] = [
-        clone(part)
-        for part in parts
-        if isinstance(part, ast.Name) and part not in callees and known_value(unit, part) is ABSENT
-    ]
-    listed = [ast.Tuple(items, LOAD) for items in (list(map(clone, draw.args)), given)]
-    return call("_o_population", ast.Constant(word), clone(draw.func), *listed)
-
-
-def _is_steady(unit: Unit, node: Any, written: list[str]) -> bool:
-    if isinstance(node, ast.Name) and node.id in unit.inner:
-        return False
-    if isinstance(node, ast.Name) and node.id in unit.locals:
-        once = written.count(node.id) + (node.id in unit.parameters) <= 1
-        at_top = node.id not in written or any(
-            isinstance(statement, ast.Assign) and node.id in scopes.writes(*statement.targets)
-            for statement in unit.body
-        )
-        return once and at_top and node.id not in unit.survey.rebound
-    if isinstance(node, ast.Name):
-        return node.id not in unit.survey.reassigned
-    if isinstance(node, ast.Call):
-        return unit.library_name(node) in ("range", "len")
-    return isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp | ast.List | ast.Tuple)
 
 
 def _only_counts(demand: Demand, labels: list[Any]) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from oddsmith.model.rng.recognition import draw_method
 from oddsmith.solver.facts.plain_values import are_alike, interchangeable
+from oddsmith.solver.shortcuts.trays.tray import Tray
 
 
 def population(word: str, method: Any, args: tuple[Any, ...], given: tuple[Any, ...]) -> Any:
@@ -30,34 +31,75 @@ def population(word: str, method: Any, args: tuple[Any, ...], given: tuple[Any, 
     return None
 
 
-def relabel(collection: Any, labels: Sequence[Any] | None, bins: bool, with_counts: bool) -> None:
+def faces(items: Any) -> Any:
+    """What a tray's items are each picked from evenly. After a loop, none can be read again."""
+    held = items._undrawn if type(items) is Tray else None
+    if not held or held.order != "as drawn" or len(held.parts) != 1:
+        return None
+    ((table, at),) = held.parts
+    rows = held.tables.narrowed(table.rows, [at]).chances
+    even = len(set(rows.values())) == 1 and all(len(row.cells[0]) == 1 for row in rows)
+    kinds = tuple(held.kinds().values())
+    if not even or table.answers or len(kinds) < 2:
+        return None
+    numbers = range(kinds[0], kinds[0] + len(kinds)) if {*map(type, kinds)} == {int} else ()
+    return numbers if kinds == tuple(numbers) else kinds
+
+
+def relabel(collection: Any, labels: Sequence[Any] | None, bins: bool, with_counts: bool) -> bool:
     """Rename the equally likely `labels` in a collection, so that it has the first of them.
 
     `bins` is a list with a place for each label. Unless `with_counts`, all repeats get one label.
+    Gives whether it could be done.
     """
-    if labels is None:
-        return
+    if not labels:
+        return False
     if bins:
-        if (
-            type(collection) is list
-            and labels == range(len(collection))
-            and interchangeable(collection)
-        ):
-            collection.sort()
-    elif type(labels) is range or (
+        if type(collection) is not list or type(labels) is not range or labels.step != 1:
+            return False
+        if not (0 <= labels.start and labels.stop <= len(collection)):
+            return False
+        if fits := interchangeable(collection):
+            collection[labels.start : labels.stop] = sorted(collection[labels.start : labels.stop])
+        return fits
+    if type(labels) is not range and not (
         interchangeable(labels) and are_alike(labels) and len(set(labels)) == len(labels)
     ):
-        if isinstance(collection, set):
-            size = len(collection)
-            collection.clear()
-            collection.update(labels[:size])
-            return
-        counts = collection if isinstance(collection, dict) else Counter(collection)
-        held = dict(zip(labels, sorted(counts.values(), reverse=True), strict=False))
-        if isinstance(collection, dict):
-            collection.clear()
-            dict.update(collection, held)
-        elif with_counts:
-            collection[:] = Counter(held).elements()
-        else:
-            collection[:] = [*held, *[labels[0]] * (len(collection) - len(held))]
+        return False
+    if isinstance(collection, set):
+        size = len(collection)
+        collection.clear()
+        collection.update(labels[:size])
+        return True
+    counts = collection if isinstance(collection, dict) else Counter(collection)
+    held = dict(zip(labels, sorted(counts.values(), reverse=True), strict=False))
+    if isinstance(collection, dict):
+        collection.clear()
+        dict.update(collection, held)
+    elif with_counts:
+        collection[:] = Counter(held).elements()
+    else:
+        collection[:] = [*held, *[labels[0]] * (len(collection) - len(held))]
+    return True
+
+
+def classes(collection: Any, labels: Any, bins: bool, with_counts: bool) -> Any:
+    """Relabel. Then give one of each lot of labels that nothing tells apart, with their number."""
+    if not relabel(collection, labels, bins, with_counts):
+        return None
+    if bins:
+        held = {label: collection[label] for label in labels}
+    elif isinstance(collection, dict) or (with_counts and type(collection) is list):
+        held = collection if isinstance(collection, dict) else Counter(collection)
+    else:
+        held = dict.fromkeys(labels[: len(set(collection))])
+    lots: dict[Any, list[Any]] = {}
+    for label, count in held.items():
+        lots.setdefault(count, []).append(label)
+    new = [(labels[len(held)], len(labels) - len(held))] if len(held) < len(labels) else []
+    return (*((lot[0], len(lot)) for lot in lots.values()), *new)
+
+
+def one_of(classes: Any) -> Any:
+    """Stands for a draw from some `classes`."""
+    raise NotImplementedError  # the engine answers it

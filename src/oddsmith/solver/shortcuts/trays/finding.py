@@ -52,7 +52,8 @@ _ITEM, _FIRST = "_o_one_item", "_o_source"
 
 def take_itemwise(unit: Unit) -> None:
     """Move the code that has met a tray, and have the loops that could fill one watched."""
-    if unit.context.shortcuts.allows("trays"):
+    loops = any(isinstance(node, (ast.For, *COMPREHENSIONS)) for node in walk(unit.body))
+    if (loops or unit.failed.trays) and unit.context.shortcuts.allows("trays"):
         unit.body = rewrite(ast.Module(unit.body, []), _Moving(unit).change).body
 
 
@@ -121,9 +122,9 @@ class _Moving:
                 self._watch(series)
                 return None
         simple = isinstance(option, ast.Name | ast.Constant | None)
-        if type(source) is ast.Starred or not (simple and self._can_move(inside, {node, *lazy})):
+        if not (self._may_be_tray(source) and simple and self._can_move(inside, {node, *lazy})):
             return None
-        whole = _copy(node, {source: self.source})
+        whole = _copy(node, {source: self._as_written(source)})
         names = {part: self.items for part in inside if listed and slot_of(part) == listed}
         row = _as_list(unit, _copy(series, {**names, source: self.source}))
         plan = self._plan(node, [ast.Return(whole)], [ast.Return(row)], [self.items], set())
@@ -144,6 +145,20 @@ class _Moving:
             node,
         )
 
+    def _may_be_tray(self, source: Any) -> bool:
+        """An iterator is better left in sight of the passes that come later."""
+        if self.unit.library_name(source) == "zip" and source.args:
+            strict = all(k.arg == "strict" and type(k.value) is ast.Constant for k in source.keywords)
+            return strict and ast.Starred not in map(type, source.args)
+        lazy = Effect.LAZY in self.unit.effects(source)
+        return not (lazy or isinstance(source, ast.Starred | ast.GeneratorExp))
+
+    def _as_written(self, source: Any) -> Any:
+        """What stands for the source in the code that was moved."""
+        if self.unit.library_name(source) != "zip":
+            return self.source
+        return ast.Call(source.func, [ast.Starred(name(self.source), LOAD)], source.keywords)
+
     def _chain(self, series: Any, *, lists: bool) -> tuple[list[Any], Any]:
         """The parts of a series of comprehensions, maps and filters; and its first collection."""
         match series:
@@ -161,7 +176,7 @@ class _Moving:
     def _statement(self, node: Any) -> ast.stmt | None:
         """A loop over the items, or a list's `extend`."""
         loop = None if self.guarded else read_loop(self.unit, node, partial(self._outlasts, node))
-        if not (loop and self._can_move(walk([node]), {loop.lazy})):
+        if not (loop and self._may_be_tray(loop.source) and self._can_move(walk([node]), {loop.lazy})):
             return None
         fills = node.lineno in self.unit.failed.filling
         if not (fills or self._has_met(node, loop)):
@@ -181,7 +196,7 @@ class _Moving:
         if loop.breaks:
             once.orelse = [placed(_returning([*names.values()], False), node)]
         row = [once, _returning([*names.values()], loop.breaks)]
-        whole = [_copy(node, source), _returning(rebound)]
+        whole = [_copy(node, {part: self._as_written(part) for part in source}), _returning(rebound)]
         if not (plan := self._plan(node, whole, row, [*names.values()], loop.locals)):
             return None
         plan = replace(
@@ -240,8 +255,10 @@ class _Moving:
         first, second = (self._function(*parts, node) for parts in functions)
         return Plan(node.lineno, tuple(words), first, second)
 
-    def _call(self, plan: Plan, source: ast.expr, like: Any) -> ast.expr:
-        if source in self.parents:
+    def _call(self, plan: Plan, source: Any, like: Any) -> ast.expr:
+        if self.unit.library_name(source) == "zip":
+            plan, source = replace(plan, zips=True), ast.Tuple(source.args, LOAD)
+        elif source in self.parents:
             demand = Demand(self.unit, lasting=True)
             self.reads[source] = {kind: demand.of(source, kind) for kind in get_args(Kind)}
         return _drawn("_o_each", like, self.unit.constant(plan), source, *map(name, plan.variables))
@@ -307,15 +324,15 @@ class _Moving:
         return free or is_bound(self.unit, mention, {**self.parents, mention: at})
 
 
-def _copy(node: Any, names: dict[Any, str]) -> Any:
-    """A copy of some code, with variables in place of some of its parts."""
-    if node in names:
-        return placed(ast.Name(names[node], getattr(node, "ctx", LOAD)), node)
+def _copy(node: Any, names: dict[Any, Any]) -> Any:
+    """A copy of some code, with variables or other code in place of some of its parts."""
+    if new := names.get(node):
+        return placed(ast.Name(new, getattr(node, "ctx", LOAD)) if type(new) is str else new, node)
     return rewrite(copy(node), lambda part: _copy(part, names))
 
 
 def _drawn(function: str, like: Any, *args: ast.expr) -> ast.expr:
-    mark(made := call(function, *args), itemwise=True)
+    mark(made := call(function, *args), drawn=True)
     return placed(made, like)
 
 

@@ -59,6 +59,8 @@ class Plan:
     """The variables that a loop sets afresh for each item, and which no later code may read."""
     numbered: bool = False
     """Whether the source is the places in the `listed` list."""
+    zips: bool = False
+    """Whether the source is the arguments of a `zip`."""
     blind: bool = False
     """Whether only the length of the source is read."""
     fills: bool = False
