@@ -10,6 +10,7 @@ Whatever compiled code cannot do as Python would (an overflow, an exception) sto
 the interpreter then plays from the same point of the stream. So the two tiers give the same counts.
 
     kernel        runs the machine code, and hands games back
+    steps/        the same model as a step from one draw to the next, for the solver to explore
     routines/     a second, much smaller front end, for the engines' own loops over arrays
     program       the loop over trials around the model, and the passes until the types settle
     primitives/   built-ins and intrinsics, whose instructions are written by hand
@@ -19,12 +20,10 @@ the interpreter then plays from the same point of the stream. So the two tiers g
     llvm/         LLVM's text form, and its JIT
 """
 
-import os
-from pathlib import Path
 from typing import Any
 
 from oddsmith.compiler.kernel import Kernel, Tally
-from oddsmith.compiler.program import lower
+from oddsmith.compiler.program import Trials, lower
 from oddsmith.compiler.refusals import NotCompilable
 from oddsmith.model.reading import Model
 
@@ -33,25 +32,9 @@ __all__ = ["Kernel", "NotCompilable", "Tally", "compile_model"]
 
 def compile_model(model: Model, start: Any = None) -> Kernel:
     """Compile a model, or a chain's step together with its first state."""
-    first = (start,) if model.state_name else ()
-    try:
-        program = lower(model, first, fixed_arguments=False)
-    except NotCompilable:
-        if not model.arguments:
-            raise
-        # What does not compile may be switched off by an argument, such as `verbose=False`.
-        program = lower(model, first, fixed_arguments=True)
-    if folder := os.environ.get("ODDSMITH_DUMP"):
-        _dump(Path(folder), model, program.text)
-    kernel = Kernel(program)
+    kernel = Kernel(lower(model, start, Trials))
     if not kernel.is_ready:
         code = model.function.__code__
         reason = "the keys of one of its dicts or sets do not compile. Use numbers or strings."
         raise NotCompilable(code.co_filename, code.co_firstlineno, reason)
     return kernel
-
-
-def _dump(folder: Path, model: Model, text: str) -> None:
-    """Write the LLVM text, as it is before LLVM optimises it, to a file named for the model."""
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"{model.function.__name__.strip('<>')}.ll").write_text(text, encoding="utf-8")

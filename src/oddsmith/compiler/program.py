@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from types import FunctionType
 from typing import Any, cast
 
@@ -53,19 +55,36 @@ class Program:
     roots: list[tuple[Any, Type]]
     outcome: Type
     reasons: dict[int, str]
+    main: Main
 
 
-def lower(model: Model, start: tuple[Any, ...], *, fixed_arguments: bool) -> Program:
-    """`start` holds a chain's first state, or nothing. Arguments are data unless fixed."""
+def lower(model: Model, start: Any, main: Callable[..., Main]) -> Program:
+    """Build a model inside a main function. `start` is the first state, if it is a chain's step."""
+    first = (start,) if model.state_name else ()
+    try:
+        program = _lower(model, lambda cx: main(cx, model, first, fixed_arguments=False))
+    except NotCompilable:
+        if not model.arguments:
+            raise
+        # What does not compile may be switched off by an argument, such as `verbose=False`.
+        program = _lower(model, lambda cx: main(cx, model, first, fixed_arguments=True))
+    if folder := os.environ.get("ODDSMITH_DUMP"):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        name = model.function.__name__.strip("<>") + program.main.suffix
+        (Path(folder) / name).write_text(program.text, encoding="utf-8")
+    return program
+
+
+def _lower(model: Model, main_for: Callable[[Context], Main]) -> Program:
     inference, code = Inference(), model.function.__code__
     findings = Findings(inference, Constants(inference))
     home = (code.co_filename, code.co_firstlineno)
     for _ in range(_MAX_PASSES):
         inference.changed = False
         cx = Context(_DISPATCHER, findings, Code("i64 @play(ptr noalias %ports)"), home)
-        trials = _Trials(cx, model, start, fixed_arguments)
+        main = main_for(cx)
         with _deep_stack(home):
-            cx.attempt(trials.write)
+            cx.attempt(main.write)
             cx.module.add_function(cx.code)
             cx.code = Code("i64 @prepare(ptr noalias %ports)")
             cx.attempt(lambda: _index_tables(cx))  # noqa: B023  (called at once)
@@ -78,22 +97,50 @@ def lower(model: Model, start: tuple[Any, ...], *, fixed_arguments: bool) -> Pro
         refusal = min(cx.refusals, key=lambda found: isinstance(found, Mismatch))
         raise NotCompilable(*(refusal.place or home), str(refusal))
     text = cx.module.text(max_length=4 * MAX_ITEMS)
-    return Program(text, findings.constants, cx.roots.entries, trials.outcome, cx.module.reasons())
+    roots, reasons = cx.roots.entries, cx.module.reasons()
+    return Program(text, findings.constants, roots, main.outcome, reasons, main)
 
 
-class _Trials:
-    """Writes the main function, which plays `Port.TRIALS` trials and counts their outcomes."""
+class Main:
+    """Writes the main function. The model's arguments are data in it, unless they are fixed."""
+
+    suffix = ".ll"
+    """Of the file to which it is dumped."""
 
     def __init__(
-        self, cx: Context, model: Model, start: tuple[Any, ...], fixed_arguments: bool
+        self, cx: Context, model: Model, start: tuple[Any, ...], *, fixed_arguments: bool
     ) -> None:
         self.outcome: Type = NEVER
         self._cx, self._model, self._start, self._fixed = cx, model, start, fixed_arguments
-        self._left = cx.code.cell()
+        cx.frame = Frame(functions.routine_of(cx, cast(FunctionType, hash_tables.index_all)), None)
+
+    def write(self) -> None:
+        raise NotImplementedError
+
+    def _arguments(self, tree: Any) -> dict[str, Value]:
+        given = {}
+        for name, obj in self._model.arguments.items():
+            if tree.args.kwarg and name == tree.args.kwarg.arg:
+                named = {key: self._argument((name, key), item) for key, item in obj.items()}
+                given[name] = functions.keywords(named)
+            else:
+                given[name] = self._argument(name, obj)
+        if self._model.takes_rng:
+            given["rng"] = record([], draws.Draws)
+        return given
+
+    def _argument(self, name: object, obj: Any) -> Value:
+        cx = self._cx
+        if self._fixed or id(obj) in cx.copies.objects:
+            return constants.constant(cx, obj)
+        return constants.from_roots(cx, ("argument", name), obj, cx.findings.constants.type_of(obj))
+
+class Trials(Main):
+    """A main function that plays `Port.TRIALS` trials and counts their outcomes."""
 
     def write(self) -> None:
         cx, code = self._cx, self._cx.code
-        cx.frame = Frame(functions.routine_of(cx, cast(FunctionType, hash_tables.index_all)), None)
+        self._left = code.cell()
         state = self._first_state() if self._start else None
         head = code.new_block()
         code.set(self._left, code.get(code.port(Port.TRIALS)))
@@ -170,24 +217,6 @@ class _Trials:
         code.set(self._left, left)
         code.do(f"store volatile i64 {left}, ptr {code.shared(Port.TRIALS)}")
         code.do('fence syncscope("singlethread") seq_cst')  # the arena's words change their types
-
-    def _arguments(self, tree: Any) -> dict[str, Value]:
-        given = {}
-        for name, obj in self._model.arguments.items():
-            if tree.args.kwarg and name == tree.args.kwarg.arg:
-                named = {key: self._argument((name, key), item) for key, item in obj.items()}
-                given[name] = functions.keywords(named)
-            else:
-                given[name] = self._argument(name, obj)
-        if self._model.takes_rng:
-            given["rng"] = record([], draws.Draws)
-        return given
-
-    def _argument(self, name: object, obj: Any) -> Value:
-        cx = self._cx
-        if self._fixed or id(obj) in cx.copies.objects:
-            return constants.constant(cx, obj)
-        return constants.from_roots(cx, ("argument", name), obj, cx.findings.constants.type_of(obj))
 
 
 def _index_tables(cx: Context) -> None:

@@ -20,6 +20,7 @@ from oddsmith.model.code.source import place
 if TYPE_CHECKING:
     from oddsmith.compiler.build.exceptions import Handler
     from oddsmith.compiler.build.frames import Frame, Variable
+    from oddsmith.compiler.llvm.cuts import Cut
 
 Place = tuple[str, int]
 T = TypeVar("T")
@@ -95,6 +96,8 @@ class Context:
         """How many loops are open."""
         self.handlers: tuple[Handler, ...] = ()
         """The `except` clauses in force, innermost first."""
+        self.cuts: list[Cut] | None = None
+        """Where a game stops, if it is to be explored and not sampled."""
 
     def evaluate(self, node: ast.expr) -> Value:
         return self._dispatcher.evaluate(self, node)
@@ -187,9 +190,13 @@ class Context:
         if bit != "false":
             self.code.leave_if(bit, self.code.stop(self._status(why)))
 
+    @property
+    def is_in_main(self) -> bool:
+        return self.code is self._main
+
     def in_main(self, per_game: T) -> T:
         """Something that each game keeps in the main function's own variables."""
-        if self.code is not self._main:
+        if not self.is_in_main:
             raise Unsupported(
                 "a recursive function that uses a changing global does not compile",
                 "Pass the value as an argument",

@@ -18,6 +18,7 @@ from oddsmith.compiler.layout.arena import (
 )
 from oddsmith.compiler.layout.types import NEVER, Heap, Type, join_all
 from oddsmith.compiler.layout.values import UNKNOWN, Pinned, Value, known
+from oddsmith.compiler.llvm import cuts
 from oddsmith.compiler.llvm.code import Port, Word
 from oddsmith.compiler.refusals import Unsupported
 
@@ -33,9 +34,13 @@ def store(cx: Context, address: Word, index: Word, word: Word, alias: str = "") 
     cx.code.do(f"store i64 {word}, ptr {_pointer(cx, address, index)}, align 8{alias}")
 
 
-def allocate(cx: Context, words: Word) -> str:
+def _allocate(cx: Context, words: Word, tag: int) -> str:
+    """The address of a new object. In an explored game its tag, as in `llvm.cuts`, is before it."""
     code, top = cx.code, cx.code.port(Port.TOP)
     address = code.get(top)
+    if cx.cuts is not None:
+        store(cx, address, 0, cuts.TAG << 48 | tag)
+        address = code.op(f"add i64 {address}, 8")
     after = code.op(f"add i64 {address}, {scaled(cx, words, 8)}")
     cx.give_up_if(code.op(f"icmp ugt i64 {after}, {code.steady(Port.END)}"), _FULL)
     code.set(top, after)
@@ -57,7 +62,8 @@ def new_sequence(cx: Context, typ: Type, size: Word, capacity: Word) -> Value:
         cx.give_up_if(cx.code.op(f"icmp ugt i64 {capacity}, {MAX_ITEMS}"), _FULL)
     elif not 0 <= capacity <= MAX_ITEMS:
         cx.give_up(_FULL)
-    address = allocate(cx, scaled(cx, capacity, item_type(typ).width, HEADER))
+    width = item_type(typ).width
+    address = _allocate(cx, scaled(cx, capacity, width, HEADER), width << 2 | cuts.IS_SEQUENCE)
     sequence = Value(typ, (address,))
     set_header(cx, sequence, LENGTH, size)
     set_header(cx, sequence, ITEMS, scaled(cx, address, 1, 8 * HEADER))
@@ -106,6 +112,7 @@ def put_item(cx: Context, sequence: Value, index: Word, item: Value) -> None:
         sequence.type.field("item").widen(item.type)
     typ = item_type(sequence.type)
     words = cx.convert(item, typ).words
+    _note_reach(cx, sequence, index, 1)
     items, alias = _items(cx, sequence), _alias(cx, sequence.type, "#items")
     for part, word in enumerate(words):
         store(cx, items, scaled(cx, index, typ.width, part), word, alias)
@@ -116,6 +123,7 @@ def move_items(
 ) -> None:
     """Copy items of one type from one place to another."""
     width = item_type(target[0].type).width
+    _note_reach(cx, *target, count)
     cx.module.declare("void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)")
     to, start = (
         _pointer(cx, _items(cx, each), scaled(cx, at, width)) for each, at in (target, source)
@@ -123,6 +131,29 @@ def move_items(
     size = scaled(cx, count, 8 * width)
     arguments = f"ptr align 8 {to}, ptr align 8 {start}, i64 {size}, i1 false"
     cx.code.do(f"call void @llvm.memmove.p0.p0.i64({arguments})")
+
+
+def resize(cx: Context, sequence: Value, size: Word) -> None:
+    set_header(cx, sequence, LENGTH, size)
+    if cx.cuts is not None:
+        _retag(cx, sequence, "and", ~cuts.PAST_LENGTH)
+
+
+def _note_reach(cx: Context, sequence: Value, start: Word, count: Word) -> None:
+    """Tell an explorer, which saves items only up to the length, of any that are put beyond it."""
+    if cx.cuts is None:
+        return
+    code = cx.code
+    past, done, end = code.new_block(), code.new_block(), code.op(f"add i64 {start}, {count}")
+    code.branch(code.op(f"icmp sgt i64 {end}, {header(cx, sequence, LENGTH)}"), past, done)
+    code.start(past)
+    _retag(cx, sequence, "or", cuts.PAST_LENGTH)
+    code.jump(done)
+    code.start(done)
+
+
+def _retag(cx: Context, sequence: Value, op: str, mask: int) -> None:
+    store(cx, sequence.word, -1, cx.code.op(f"{op} i64 {load(cx, sequence.word, -1)}, {mask}"))
 
 
 def reserve(cx: Context, sequence: Value, wanted: Word) -> None:
@@ -142,7 +173,8 @@ def reserve(cx: Context, sequence: Value, wanted: Word) -> None:
 
 
 def new_instance(cx: Context, typ: Heap) -> Value:
-    address = allocate(cx, field_places(typ)[""][1])
+    size = field_places(typ)[""][1]
+    address = _allocate(cx, size, size << 2)
     store(cx, address, 0, 0, _alias(cx, typ, "#set"))
     return Value(typ, (address,))
 
@@ -202,7 +234,7 @@ def _heap(value: Value) -> Heap:
 
 def pinned(cx: Context, sequence: Value) -> Value:
     """The same sequence, for use while it cannot grow, with the address of its items at hand."""
-    if known(sequence) is not UNKNOWN:
+    if known(sequence) is not UNKNOWN or cx.cuts is not None:
         return sequence
     word = Pinned(cx.code.op(f"add i64 {sequence.word}, 0"))
     word.items = _items(cx, sequence)

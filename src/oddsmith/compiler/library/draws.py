@@ -20,6 +20,7 @@ from oddsmith.compiler.library.intrinsics import (
     changing,
     each,
     give_up,
+    is_exploring,
     mismatch,
     next_below,
     next_float,
@@ -36,12 +37,14 @@ from oddsmith.model.rng.generator import Rng
 from oddsmith.model.rng.stream import ONE_FLOAT, SMALL_POOL
 
 _FEW = 16
+LEAST_SHARE = 1e-5
+"""Exploring takes a weight to be the gap between two running totals, which loses a smaller one."""
 
 
 def below(count: Any) -> Any:
     if count <= 0:
         give_up()
-    return next_below(count) if count <= ONE_FLOAT else _below_large(count)
+    return next_below(count) if is_exploring() or count <= ONE_FLOAT else _below_large(count)
 
 
 def _below_large(count: Any) -> Any:
@@ -68,6 +71,8 @@ def running_totals(weights: Any, size: Any) -> Any:
         # Whole weights add up in floats just as they do in integers, until they are very large.
         if place == size or weight < 0 or (total > 2.0**53 and not isinstance(weight, float)):
             give_up()
+        if is_exploring() and 0 < weight < total * LEAST_SHARE:
+            give_up("a very small weight is not explored in compiled code")
         put(steps, place, total)
         place += 1
     if place < size or not 0 < total < math.inf:
@@ -292,6 +297,8 @@ class Draws:
 
 def _as_steps(totals: Any, size: Any) -> Any:
     steps = [float(total) for total in totals]
+    if is_exploring() and any(a < b < a + a * LEAST_SHARE for a, b in itertools.pairwise(steps)):
+        give_up("a very small weight is not explored in compiled code")
     rising = all(low <= high for low, high in itertools.pairwise(steps))
     return (
         steps

@@ -252,6 +252,18 @@ def next_below(count: Any) -> Any:
     """`floor(next_float() * count)`, for a count from 1 to 2**32."""
 
 
+def is_exploring() -> Any:
+    """Whether the game is compiled to be followed down every branch, and not to be sampled."""
+
+
+def decision(count: Any, shown: Any) -> Any:
+    """The number of the option that an explored game takes. `count` is that of `llvm.cuts`."""
+
+
+def earn(amount: Any) -> None:
+    """Add to the reward of the edge that an explored game is on."""
+
+
 def weighted_outcomes(dist: Any, reverse: bool | None) -> Any:
     """A `Dist`'s outcomes and their running totals; in a pool's order, unless `reverse` is None."""
 

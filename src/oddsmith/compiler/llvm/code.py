@@ -64,6 +64,8 @@ class Code:
     def __init__(self, header: str) -> None:
         self.size = 0
         self.roots: dict[int, str] = {}
+        self.keeps_casts = True
+        """Whether a word's `i1` or `double` may be used again, further on."""
         self._header = header
         self._entry: list[str] = []
         self._blocks: list[Block] = []
@@ -136,7 +138,8 @@ class Code:
 
     def from_bit(self, bit: str) -> str:
         word = self.op(f"zext i1 {bit} to i64")
-        self._bits[word] = bit
+        if self.keeps_casts:
+            self._bits[word] = bit
         return word
 
     def real(self, word: Word) -> str:
@@ -147,7 +150,8 @@ class Code:
 
     def from_real(self, real: str) -> str:
         word = self.op(f"bitcast double {real} to i64")
-        self._reals[word] = real
+        if self.keeps_casts:
+            self._reals[word] = real
         return word
 
     def new_block(self) -> Block:

@@ -3,4 +3,4 @@
 They are a few built-ins and the stubs of `library.intrinsics`. Each is registered with `@lowers`.
 """
 
-from oddsmith.compiler.primitives import arithmetic, objects, sequences  # noqa: F401
+from oddsmith.compiler.primitives import arithmetic, exploring, objects, sequences  # noqa: F401

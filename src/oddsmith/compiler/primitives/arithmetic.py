@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from itertools import accumulate
 
-from oddsmith.compiler.build import constants, flow
+from oddsmith.compiler.build import constants, cutting, flow
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, numbers, operators
 from oddsmith.compiler.build.operations.numbers import whole
@@ -15,8 +15,10 @@ from oddsmith.compiler.layout import types
 from oddsmith.compiler.layout.types import FLOAT, INT, Fixed, Type
 from oddsmith.compiler.layout.values import Value, integer, known, real, record
 from oddsmith.compiler.library import intrinsics
+from oddsmith.compiler.library.draws import LEAST_SHARE
 from oddsmith.compiler.llvm.code import STREAM, float_word
-from oddsmith.compiler.refusals import Mismatch
+from oddsmith.compiler.llvm.cuts import Kind
+from oddsmith.compiler.refusals import Mismatch, Unsupported
 from oddsmith.model.rng.arguments import checked_die, checked_dist
 
 _EXACT = ("sqrt", "floor", "ceil", "rint", "fabs", "copysign")  # LLVM may write these as it likes
@@ -197,6 +199,8 @@ def _next_word(cx: Context) -> str:
 
 @lowers(intrinsics.next_float)
 def _next_float(cx: Context) -> Value:
+    if cx.cuts is not None:
+        return Value(FLOAT, (cutting.draw(cx, Kind.UNIFORM, 0),))
     code = cx.code
     bits = code.op(f"sitofp i64 {code.op(f'lshr i64 {_next_word(cx)}, 11')} to double")
     return _float(cx, code.op(f"fmul double {bits}, {code.real(float_word(2.0**-53))}"))
@@ -209,6 +213,8 @@ def _next_below(cx: Context, count: Value) -> Value:
     The float's rounding can change the result only if the lower half is within `count << 11` of
     a carry. That happens about once in 10**15 throws of a die, and is left to the interpreter.
     """
+    if cx.cuts is not None:
+        return integer(cutting.draw(cx, Kind.WHOLE, whole(count)))
     code, word, n = cx.code, _next_word(cx), whole(count)
     if isinstance(n, int) and n.bit_count() == 1:
         return integer(code.op(f"lshr i64 {word}, {65 - n.bit_length()}") if n > 1 else 0)
@@ -237,6 +243,9 @@ def _weighted_outcomes(cx: Context, dist: Value, reverse: Value) -> Value:
         # The last total is rounded as the interpreter rounds it; the others are only compared.
         *steps, total = accumulate(weights)
         memo[key] = (outcomes, [*map(_rounded_up, steps), float(total)])
+        pairs = zip(weights, accumulate(weights), strict=True)
+        if cx.cuts is not None and any(0 < w < so_far * LEAST_SHARE for w, so_far in pairs):
+            raise Unsupported("a very small weight is not explored in compiled code", "")
     return record([constants.constant(cx, part) for part in memo[key]])
 
 

@@ -16,7 +16,7 @@ from oddsmith.compiler.layout.values import Value, boolean, integer, is_tuple_re
 from oddsmith.compiler.library import intrinsics
 from oddsmith.compiler.llvm.code import Word
 from oddsmith.compiler.llvm.module import OUTCOME_TABLE
-from oddsmith.compiler.refusals import Mismatch
+from oddsmith.compiler.refusals import Mismatch, Unsupported
 
 _ZERO = integer(0)
 
@@ -129,7 +129,7 @@ def _zero(cx: Context, target: Value, count: Value) -> None:
 
 @lowers(intrinsics.resize)
 def _resize(cx: Context, sequence: Value, size: Value) -> None:
-    memory.set_header(cx, _changeable(sequence), arena.LENGTH, whole(size))
+    memory.resize(cx, _changeable(sequence), whole(size))
 
 
 @lowers(intrinsics.reserve)
@@ -140,6 +140,11 @@ def _reserve(cx: Context, sequence: Value, capacity: Value) -> None:
 @lowers(intrinsics.drop_first)
 def _drop_first(cx: Context, sequence: Value) -> None:
     step = 8 * arena.item_type(_changeable(sequence).type).width
+    if cx.cuts is not None:  # the capacity is part of a state, and must not wander
+        rest = memory.scaled(cx, memory.length(cx, sequence), 1, -1)
+        memory.move_items(cx, (sequence, 0), (sequence, 1), rest)
+        memory.resize(cx, sequence, rest)
+        return
     for part, change in ((arena.LENGTH, -1), (arena.CAPACITY, -1), (arena.ITEMS, step)):
         moved = memory.scaled(cx, memory.header(cx, sequence, part), 1, change)
         memory.set_header(cx, sequence, part, moved)
@@ -147,6 +152,8 @@ def _drop_first(cx: Context, sequence: Value) -> None:
 
 @lowers(intrinsics.view)
 def _view(cx: Context, array: Value, start: Value, size: Value) -> Value:
+    if cx.cuts is not None:
+        raise Unsupported("a view of an array is not explored in compiled code", "")
     offset = memory.scaled(cx, whole(start), 8 * arena.item_type(array.type).width)
     items = cx.code.op(f"add i64 {memory.header(cx, array, arena.ITEMS)}, {offset}")
     view = memory.new_sequence(cx, array.type, whole(size), 0)

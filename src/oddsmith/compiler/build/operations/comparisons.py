@@ -24,6 +24,7 @@ from oddsmith.compiler.layout.values import (
     real,
 )
 from oddsmith.compiler.library.containers import hash_tables, sequences
+from oddsmith.compiler.llvm.cuts import POINTER
 from oddsmith.compiler.refusals import Mismatch
 
 _NAMES = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
@@ -89,6 +90,9 @@ def hash_of(cx: Context, value: Value) -> Value:
             return integer(0)
         own_hash: object = attributes.python_class(typ).__hash__
         if isinstance(typ, Heap) and own_hash in (object.__hash__, enum.Enum.__hash__):
+            if cx.cuts is not None:  # an explored game's own objects move at each cut
+                moves = cx.code.op(f"icmp sge i64 {one.word}, {POINTER << 48}")
+                cx.give_up_if(moves, "an object that is a key is not explored in compiled code")
             return integer(numbers.wrapping(cx, "lshr", one.word, 3))
         return operators.special(cx, one, "__hash__", "using as a key")
 

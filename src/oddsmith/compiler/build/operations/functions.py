@@ -140,7 +140,8 @@ def invoke(cx: Context, routine: Routine, given: Arguments, parent: Frame | None
         )
     if is_generator:
         return _generator(cx, routine, given, parent)
-    bulky = cx.counts.inlined[key] > _REPEATED_SIZE and not (cx.copies.objects or cx.copies.globals)
+    must_inline = cx.copies.objects or cx.copies.globals or cx.cuts is not None
+    bulky = cx.counts.inlined[key] > _REPEATED_SIZE and not must_inline
     if can_outline and key not in outlined and (recurs or bulky):
         outlined.add(key)
         cx.findings.inference.changed = True

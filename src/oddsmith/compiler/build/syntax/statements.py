@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 import importlib
+from functools import partial
 from typing import Any, NoReturn
 
-from oddsmith.compiler.build import constants, flow, frames, variables
+from oddsmith.compiler.build import constants, cutting, flow, frames, variables
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, functions, iteration, subscripts
 from oddsmith.compiler.build.syntax import assignments, patterns, try_statements
@@ -47,8 +48,9 @@ def _while(cx: Context, node: ast.While) -> None:
     def turn() -> None:
         if cx.frame.routine.is_users:
             iteration.tick(cx)
-        holds = cx.test(node.test)
-        flow.choose(cx, holds, lambda: _turn(cx, node.body, breaks), lambda: _leave(ended, NONE))
+        with cutting.loop_head(cx):
+            body = partial(_turn, cx, node.body, breaks)
+            flow.choose(cx, cx.test(node.test), body, lambda: _leave(ended, NONE))
 
     def otherwise() -> None:
         ended.finish()
@@ -62,11 +64,12 @@ def _while(cx: Context, node: ast.While) -> None:
 
 
 def _for(cx: Context, node: ast.For) -> None:
-    source, breaks = cx.evaluate(node.iter), flow.Merge(cx)
+    source, breaks, is_outermost = cx.evaluate(node.iter), flow.Merge(cx), not cx.loops
 
     def turn(item: Value) -> None:
         assignments.assign(cx, node.target, item)
-        _turn(cx, node.body, breaks)
+        with cutting.loop_head(cx, is_outermost):
+            _turn(cx, node.body, breaks)
 
     def loop() -> None:
         iteration.iterate(cx, source, turn)

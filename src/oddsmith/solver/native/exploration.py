@@ -1,0 +1,142 @@
+"""One game's exploration: gives the compiled loops their memory, and runs them slice by slice."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from oddsmith.compiler.llvm import cuts
+from oddsmith.compiler.llvm.cuts import Kind
+from oddsmith.compiler.refusals import NotCompilable
+from oddsmith.compiler.routines import compiled
+from oddsmith.compiler.steps import compile_step
+from oddsmith.model.reading import Model
+from oddsmith.solver.native import machine, rows
+from oddsmith.solver.native.graph import FULL, Graph, expand
+from oddsmith.solver.native.machine import HEAD, MAX_KEY, new_machine
+from oddsmith.solver.native.tables import NO_ROOM, Table, extend, new_table, pack, unpack, with_room
+
+_FIRST_KEYS, _MOST_KEYS = 1 << 12, 1 << 20
+_MOST_BYTES = 9 * MAX_KEY
+_SLICE = 30_000_000
+_REASONS = {
+    machine.TOO_WIDE: "its state is too large to copy at each draw",
+    machine.FLOAT_USED: "it does more with a random float than compare it, there and then",
+    machine.TOO_HIGH: "a whole number is too large for a machine word",
+}
+
+
+class Unexplored(Exception):
+    """The reason why a game is left to the Python engine."""
+
+
+class Exploration:
+    """The graph of a game, or of a chain from its first state, as far as it has been built."""
+
+    def __init__(
+        self, model: Model, start: Any = None, totals: Mapping[str, int] | None = None
+    ) -> None:
+        try:
+            self.step = compile_step(model, start, totals)
+        except NotCompilable as refusal:
+            raise Unexplored(str(refusal).rstrip(" .")) from None
+        self.effort = 0
+        """About the nanoseconds that it has taken, by a count that is the same in every run."""
+        self._machine = new_machine(self.step)
+        kinds = self._machine.kinds
+        self._is_anchor = ((kinds != Kind.WHOLE) & (kinds != Kind.UNIFORM)).astype(np.int64)
+        self._is_chain = bool(model.state_name)
+        self._memo = self._new_memo(_FIRST_KEYS)
+        self._cleared_at = 0
+        self.graph = self._new_graph(earns=bool(totals), shows=kinds.max() >= Kind.DECISION)
+        if self._machine.failure[0]:
+            raise self._failure()
+
+    @property
+    def states(self) -> int:
+        """Those that have been met."""
+        return int(self.graph.states.count[0])
+
+    @property
+    def done(self) -> int:
+        """The states that have their edges, which are the first ones."""
+        return int(self.graph.done[0])
+
+    @property
+    def nbytes(self) -> int:
+        tables = (*self.graph.states, *self.graph.shown)
+        return sum(v.nbytes for v in (*self.graph, *tables) if isinstance(v, np.ndarray))
+
+    def advance(self, effort: float = _SLICE) -> None:
+        """Expand some states: few enough that Ctrl-C is soon seen."""
+        memo = self._memo
+        before = int(memo.counts[rows.EFFORT])
+        result = compiled(expand)(self._machine, memo, self.graph, before + int(min(effort, _SLICE)))
+        self.effort += int(memo.counts[rows.EFFORT]) - before
+        if result == FULL:
+            self._grow()
+        elif result == NO_ROOM:
+            self._renew_memo()
+        elif result == rows.NEW_ANCHOR and not self._is_chain:
+            rows.clear(memo)
+        elif result == rows.NEW_ANCHOR:
+            raise Unexplored("one step of it can go round a loop of draws")
+        elif result:
+            raise self._failure()
+
+    def read(self, table: Table, number: int) -> tuple[int, Any]:
+        """The cut and the value of an end among the states, or of a draft among those shown."""
+        packed = table.items[table.offsets[number] : table.offsets[number + 1]].tobytes()
+        words = [0] * len(packed)
+        unpack(packed, 0, len(packed), self._machine.base, words)
+        if words[1] == machine.REJECTED:
+            return machine.REJECTED, None
+        return words[0], self.step.read(words[HEAD:], words[0])
+
+    def finish(self) -> None:
+        """Free the memory that only further exploring would need."""
+        del self._memo
+        self.graph = self.graph._replace(states=self.graph.states._replace(slots=np.zeros(0)))
+
+    def _new_memo(self, keys: int) -> rows.Memo:
+        return rows.new_memo(self._machine, keys, self._is_anchor, not self._is_chain)
+
+    def _renew_memo(self) -> None:
+        """Forget the memo. A larger one is slower, and so is taken only where it will help."""
+        memo, is_stuck = self._memo, self._cleared_at == self.done
+        keys, self._cleared_at = len(memo.sizes), self.done
+        if keys < _MOST_KEYS and (is_stuck or memo.counts[rows.OLD_HITS] > keys // 64):
+            self._memo = self._new_memo(4 * keys)
+        elif is_stuck:
+            raise Unexplored("one turn of it has too many paths")
+        else:
+            rows.clear(memo)
+
+    def _new_graph(self, *, earns: bool, shows: bool) -> Graph:
+        states, shown = (new_table(_FIRST_KEYS, _MOST_BYTES, np.uint8) for _ in range(2))
+        first = [cuts.START, 1, *[0] * len(self.step.stops[cuts.START].webs)]
+        states.offsets[1], states.count[0] = pack(first, len(first), 0, states.items), 1
+        size = len(states.offsets)
+        return Graph(
+            *(states, np.zeros(size, np.int64), np.zeros(size, np.int32), np.zeros(size)),
+            rewards=np.zeros(size * earns),
+            owners=np.zeros(size, np.int8),
+            shown=shown,
+            views=np.zeros(size * shows, np.int32),
+            done=np.zeros(2, np.int64),
+            packed=np.zeros(2 * _MOST_BYTES, np.uint8),
+            held=np.zeros_like(self._machine.key),
+        )
+
+    def _grow(self) -> None:
+        graph = self.graph
+        states, shown = (with_room(table, _MOST_BYTES) for table in (graph.states, graph.shown))
+        self.graph = graph._replace(states=states, shown=shown)
+        for vector in filter(len, (graph.starts, graph.owners, graph.views)):
+            vector.resize(len(states.offsets), refcheck=False)
+        for vector in filter(len, (graph.targets, graph.chances, graph.rewards)):
+            extend(vector, int(graph.done[1]) + 1)
+
+    def _failure(self) -> Unexplored:
+        status = int(self._machine.failure[0])
+        return Unexplored((_REASONS | self.step.reasons).get(status, "it raises an exception"))

@@ -1,0 +1,124 @@
+"""Takes a game's stored states in the order in which they were met, and writes their edges."""
+
+from typing import Any, NamedTuple
+
+from oddsmith.compiler.llvm.cuts import DESCRIBE, EARNED, END, STATE, VALUE, Kind
+from oddsmith.solver.native.machine import Machine, run
+from oddsmith.solver.native.rows import (
+    DEADLINE,
+    EFFORT,
+    OLD,
+    Memo,
+    find_row,
+    set_shifts,
+    shifted,
+)
+from oddsmith.solver.native.tables import Table, intern, pack, unpack
+
+FULL = -4
+CHANCE, ENDED = 2, 3
+"""The owners of the states at which neither player 0 nor player 1 moves."""
+_LONGEST_TURN = 1 << 28
+
+
+class Graph(NamedTuple):
+    """The edges of state `n` are `starts[n]` up to `starts[n + 1]`, if it is below `done[0]`."""
+
+    states: Table
+    starts: Any
+    targets: Any
+    chances: Any
+    rewards: Any
+    """Empty, if the game earns none."""
+    owners: Any
+    shown: Table
+    """The distinct drafts of what is seen, each after the number of its cut."""
+    views: Any
+    """For each state its number in `shown`, or -1. Empty, if no cut shows anything."""
+    done: Any
+    packed: Any
+    held: Any
+
+
+def expand(machine: Machine, memo: Memo, graph: Graph, effort: int) -> int:
+    """Go on until all states are done or the memo has counted so much effort. Below 0: why not."""
+    states = graph.states
+    while graph.done[0] < states.count[0] and memo.counts[EFFORT] < effort:
+        state = graph.done[0]
+        start, end = states.offsets[state], states.offsets[state + 1]
+        size = unpack(states.items, start, end, machine.base, graph.held)
+        last = _expand_one(machine, memo, graph, state, size)
+        if last < 0:
+            return last
+        graph.starts[state + 1], graph.done[0] = last, state + 1
+        memo.counts[EFFORT] += 40
+    return 0
+
+
+def _expand_one(machine: Machine, memo: Memo, graph: Graph, state: int, size: int) -> int:
+    """Write the edges of the state that is held, and give the place after them."""
+    cut, at = graph.held[0], graph.starts[state]
+    kind = machine.kinds[cut]
+    graph.owners[state] = ENDED if cut == END else CHANCE
+    if len(graph.views):
+        graph.views[state] = -1
+        if kind >= Kind.DECISION:
+            graph.views[state] = _describe(machine, graph, size)
+            if graph.views[state] < 0:
+                return int(graph.views[state])
+    if kind == Kind.DECISION:
+        graph.owners[state] = graph.held[1] & 1
+        for option in range(graph.held[1] >> 1):
+            machine.ports[VALUE] = option
+            after = run(machine, graph.held, 0, size)
+            at = _add_edge(machine, graph, at, after, 1.0, machine.reals[STATE + EARNED])
+            if at < 0:
+                break
+            memo.counts[EFFORT] += 60 + 2 * size
+    elif cut != END:
+        for i in range(size):
+            machine.key[i] = graph.held[i]
+        memo.counts[OLD] = memo.keys.count[0]
+        memo.counts[DEADLINE] = memo.counts[EFFORT] + _LONGEST_TURN
+        node = find_row(machine, memo, size, 0)
+        return node if node < 0 else _add_row(machine, memo, graph, at, node)
+    return int(at)
+
+
+def _describe(machine: Machine, graph: Graph, size: int) -> int:
+    machine.ports[VALUE] = DESCRIBE
+    size = run(machine, graph.held, 0, size)
+    if size < 0:
+        return size
+    machine.key[0] = graph.held[0]
+    view = intern(graph.shown, graph.packed, pack(machine.key, size, machine.base, graph.packed))
+    return FULL if view < 0 else view
+
+
+def _add_row(machine: Machine, memo: Memo, graph: Graph, at: int, node: int) -> int:
+    rows = memo.rows
+    set_shifts(machine, memo, node, 0, 1)
+    for i in range(memo.starts[node], memo.starts[node] + memo.sizes[node]):
+        chance = rows.chances[i]
+        if chance and at >= 0:  # a product of chances can be too small for a float
+            size = shifted(machine, memo, rows.targets[i])
+            at = _add_edge(machine, graph, at, size, chance, rows.gains[i] / chance)
+            memo.counts[EFFORT] += 20
+    set_shifts(machine, memo, node, 0, 0)
+    return at
+
+
+def _add_edge(
+    machine: Machine, graph: Graph, at: int, size: int, chance: float, reward: float
+) -> int:
+    """Write an edge to the machine's key, and give the place after it."""
+    if size < 0:
+        return size
+    target = intern(graph.states, graph.packed, pack(machine.key, size, machine.base, graph.packed))
+    if target < 0 or at == len(graph.targets):
+        graph.done[1] = at
+        return FULL
+    graph.targets[at], graph.chances[at] = target, chance
+    if len(graph.rewards):
+        graph.rewards[at] = reward
+    return at + 1
