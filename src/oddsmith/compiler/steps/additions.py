@@ -42,7 +42,7 @@ def find_webs(listing: Listing, cells: set[str]) -> Webs:
         if lines is None:
             read.add(cell)
             continue
-        names = {cell, *(line.defines for line in lines if line.defines)}
+        names = {cell, *(str(line.defines) for line in lines[:3])}  # not the overflow's bit
         cell_of |= dict.fromkeys(names, cell)
         for line in lines:
             excused[line] |= names

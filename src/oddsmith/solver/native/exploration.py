@@ -103,11 +103,11 @@ class Exploration:
 
     def _renew_memo(self) -> None:
         """Forget the memo. A larger one is slower, and so is taken only where it will help."""
-        memo, is_stuck = self._memo, self._cleared_at == self.done
+        memo, served = self._memo, self.done - self._cleared_at
         keys, self._cleared_at = len(memo.sizes), self.done
-        if keys < _MOST_KEYS and (is_stuck or memo.counts[rows.OLD_HITS] > keys // 64):
+        if keys < _MOST_KEYS and (served < 16 or memo.counts[rows.OLD_HITS] > keys // 64):
             self._memo = self._new_memo(4 * keys)
-        elif is_stuck:
+        elif not served:
             raise Unexplored("one turn of it has too many paths")
         else:
             rows.clear(memo)
