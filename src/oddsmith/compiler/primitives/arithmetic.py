@@ -19,6 +19,7 @@ from oddsmith.compiler.library.draws import LEAST_SHARE
 from oddsmith.compiler.llvm.code import STREAM, float_word
 from oddsmith.compiler.llvm.cuts import Kind
 from oddsmith.compiler.refusals import Mismatch, Unsupported
+from oddsmith.dist import Probability
 from oddsmith.model.rng.arguments import checked_die, checked_dist
 
 _EXACT = ("sqrt", "floor", "ceil", "rint", "fabs", "copysign")  # LLVM may write these as it likes
@@ -233,6 +234,7 @@ def _weighted_outcomes(cx: Context, dist: Value, reverse: Value) -> Value:
         raise Mismatch(f"drawing from {attributes.describe(dist.type)}", "Draw from a Dist")
     key, memo = ("weights", id(dist.type.obj), known(reverse)), cx.findings.memo
     if key not in memo:
+        weights: list[Probability]
         try:
             outcomes, weights = checked_dist(dist.type.obj)
             if known(reverse) is not None:
