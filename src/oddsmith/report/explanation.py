@@ -43,7 +43,13 @@ def explanation(attempts: Sequence[Shortcuts], found: Dist | Estimate) -> list[T
 def _steps(
     attempts: Sequence[Shortcuts], last: Shortcuts, found: Dist | Estimate
 ) -> Iterator[tuple[str, str]]:
-    for reason in dict.fromkeys(last.off.values()):
+    if last.was_taken("native"):
+        yield "explored in machine code", "Python had not finished in the time that compiling takes"
+    elif attempts and "native" in last.off:
+        yield "explored in Python", f"not in machine code: {last.off['native']}"
+    elif attempts and isinstance(found, Dist):
+        yield "explored in Python", "it finished before machine code would have"
+    for reason in dict.fromkeys(why for name, why in last.off.items() if name != "native"):
         names = [name for name, why in last.off.items() if why == reason]
         yield (
             "without " + ("shortcuts" if len(names) == len(CONDITIONS) else ", ".join(names)),

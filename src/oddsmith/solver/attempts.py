@@ -16,6 +16,7 @@ from oddsmith.dist import Dist, solved
 from oddsmith.errors import TooLargeError
 from oddsmith.model.failures import explain, headline
 from oddsmith.model.reading import Model
+from oddsmith.solver.alternation import sooner
 from oddsmith.solver.audit import Audit, audit, raised_in_play
 from oddsmith.solver.explore.games import Odds, solving
 from oddsmith.solver.explore.stopping import RAISED, Crashed
@@ -86,9 +87,20 @@ class Attempts:
     def _solve(self, shortcuts: Shortcuts) -> Odds:
         if (records := _records.get()) is not None:
             records.append(shortcuts)
-        options = self.fractions, self.tolerance, self.budget, shortcuts
-        with solving(self.model, *options) as games:
-            return games.odds()
+        model, tolerance, budget = self.model, self.tolerance, self.budget
+
+        def in_python() -> Odds:
+            with solving(model, self.fractions, tolerance, budget, shortcuts) as games:
+                return games.odds()
+
+        def natively() -> Iterator[Odds | None]:
+            from oddsmith.solver.native.odds import game_odds
+
+            return game_odds(model, tolerance, budget, shortcuts)
+
+        if self.fractions:
+            shortcuts.bar("it has no fractions", "native")
+        return sooner(in_python, natively, budget, shortcuts)
 
     @cached_property
     def _played(self) -> Audit:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.solver.generated.families import FAMILIES
 from tests.solver.generated.shrinking import shrunk
 from tests.solver.generated.trials import trials
-from tests.solver.generated.verdict import FAULTS, RESULTS
+from tests.solver.generated.verdict import FAULTS, NATIVE, RESULTS
 
 
 def parsed(arguments):
@@ -20,6 +20,9 @@ def parsed(arguments):
     parser.add_argument("--family", action="append", choices=FAMILIES, help="only this family")
     parser.add_argument(
         "--show", type=int, default=3, metavar="N", help="shrink and print N faults a family (3)"
+    )
+    parser.add_argument(
+        "--native", action="store_const", const=NATIVE, help="explore in machine code, or refuse"
     )
     parser.add_argument("--out", type=Path, help="a folder for every fault and refusal")
     return parser.parse_args(arguments)
@@ -39,7 +42,8 @@ def main(arguments=None):
     numbers = range(options.start, options.start + options.count)
     rows, faults, clock = defaultdict(Counter), Counter(), time.process_time()
     with tempfile.TemporaryDirectory() as scratch:
-        for trial in trials(numbers, Path(scratch), options.family or list(FAMILIES)):
+        families = options.family or list(FAMILIES)
+        for trial in trials(numbers, Path(scratch), families, options.native):
             spent = time.process_time() - clock
             raising = int(bool(trial.expected.errors))
             rows[trial.family].update({trial.result: 1, "raising": raising, "seconds": spent})

@@ -60,8 +60,9 @@ def programs(numbers, families=tuple(FAMILIES)):
         yield f"{family}_{number}", family, list(WAYS)[pick(len(WAYS))], program, expected
 
 
-def trials(numbers, folder, families=tuple(FAMILIES)):
+def trials(numbers, folder, families=tuple(FAMILIES), only_way=None):
     """A `Trial` for each number. The families take turns, and `folder` is for scratch files."""
-    for name, family, way, program, expected in programs(numbers, families):
+    for name, family, drawn, program, expected in programs(numbers, families):
+        way = only_way or drawn
         with loaded(program.source, folder) as model:
             yield Trial(name, family, way, program, expected, *judge(model, expected, way))

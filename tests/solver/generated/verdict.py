@@ -9,7 +9,13 @@ from dataclasses import dataclass, field
 from unittest import mock
 
 import oddsmith as odds
+from oddsmith.dist import solved as dist_of
+from oddsmith.model.reading import read_model
 from oddsmith.solver.explore import builtin_draws
+from oddsmith.solver.native.odds import game_odds
+from oddsmith.solver.paths.budget import Budget
+from oddsmith.solver.paths.signals import Overrun, Unexplored
+from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts import bulk, tallies
 from oddsmith.solver.shortcuts.face_down import piles, rolls
 from tests.solver.oracle import NEVER, RAISED, endings, every_path
@@ -26,6 +32,7 @@ _LARGE = [
     (bulk, {"_FEW_GAMES": 1, "_WORTH_IT": 0}),
     (tallies, {"_FEWEST_FOR_ARRAYS": 0}),
 ]
+NATIVE = "native"
 WAYS = {
     "floats": [],
     "fractions": [],
@@ -82,8 +89,21 @@ def loaded(source, folder):
         path.unlink()
 
 
+def natively(model, params=None, tolerance=1e-12):
+    """The answer from machine code, which the engine would keep for a larger game."""
+    try:
+        with quietly():
+            slices = game_odds(read_model(model, params), tolerance, Budget(timeout=20), Shortcuts())
+            found = next(filter(None, slices))
+    except (Unexplored, Overrun) as why:
+        raise odds.TooLargeError(str(why)) from None
+    return dist_of(found.outcomes, missing=found.missing, never_ends=found.never_ends)
+
+
 def solved(model, way):
     """The engine's answer, in one of the `WAYS`."""
+    if way == NATIVE:
+        return natively(model)
     with quietly(), ExitStack() as patches:
         for module, values in WAYS[way]:
             patches.enter_context(mock.patch.multiple(module, **values))

@@ -10,15 +10,22 @@ from oddsmith.compiler.llvm.cuts import Kind
 from oddsmith.compiler.refusals import NotCompilable
 from oddsmith.compiler.routines import compiled
 from oddsmith.compiler.steps import compile_step
+from oddsmith.model.capture.binding import ONE_AT_A_TIME
 from oddsmith.model.reading import Model
 from oddsmith.solver.native import machine, rows
 from oddsmith.solver.native.graph import FULL, Graph, expand
 from oddsmith.solver.native.machine import HEAD, MAX_KEY, new_machine
 from oddsmith.solver.native.tables import NO_ROOM, Table, extend, new_table, pack, unpack, with_room
+from oddsmith.solver.paths.budget import COMPILING, Budget
+from oddsmith.solver.paths.signals import Overrun, Unexplored
+from oddsmith.solver.shortcuts.catalog import Shortcuts
 
 _FIRST_KEYS, _MOST_KEYS = 1 << 12, 1 << 20
 _MOST_BYTES = 9 * MAX_KEY
-_SLICE = 30_000_000
+_SLICE = 20_000_000
+_EFFORT_A_UNIT = 150
+_LARGEST = 1_400_000_000  # bytes; solving the graph takes more
+_SAMPLE = 1000
 _REASONS = {
     machine.TOO_WIDE: "its state is too large to copy at each draw",
     machine.FLOAT_USED: "it does more with a random float than compare it, there and then",
@@ -26,22 +33,25 @@ _REASONS = {
 }
 
 
-class Unexplored(Exception):
-    """The reason why a game is left to the Python engine."""
-
-
 class Exploration:
     """The graph of a game, or of a chain from its first state, as far as it has been built."""
 
     def __init__(
-        self, model: Model, start: Any = None, totals: Mapping[str, int] | None = None
+        self,
+        model: Model,
+        budget: Budget,
+        start: Any = None,
+        totals: Mapping[str, int] | None = None,
     ) -> None:
+        self._model, self._budget = model, budget
+        budget.charge(COMPILING)
         try:
-            self.step = compile_step(model, start, totals)
+            with ONE_AT_A_TIME:
+                self.step = compile_step(model, start, totals)
         except NotCompilable as refusal:
             raise Unexplored(str(refusal).rstrip(" .")) from None
-        self.effort = 0
-        """About the nanoseconds that it has taken, by a count that is the same in every run."""
+        except Exception as error:  # a fault of the compiler's must not cost the user an answer
+            raise Unexplored(f"the compiler failed: {error!r}") from None
         self._machine = new_machine(self.step)
         kinds = self._machine.kinds
         self._is_anchor = ((kinds != Kind.WHOLE) & (kinds != Kind.UNIFORM)).astype(np.int64)
@@ -62,17 +72,15 @@ class Exploration:
         """The states that have their edges, which are the first ones."""
         return int(self.graph.done[0])
 
-    @property
-    def nbytes(self) -> int:
-        tables = (*self.graph.states, *self.graph.shown)
-        return sum(v.nbytes for v in (*self.graph, *tables) if isinstance(v, np.ndarray))
-
-    def advance(self, effort: float = _SLICE) -> None:
-        """Expand some states: few enough that Ctrl-C is soon seen."""
-        memo = self._memo
+    def advance(self) -> int:
+        """Expand few enough states that Ctrl-C is soon seen, and give the number that wait."""
+        memo, budget = self._memo, self._budget
         before = int(memo.counts[rows.EFFORT])
-        result = compiled(expand)(self._machine, memo, self.graph, before + int(min(effort, _SLICE)))
-        self.effort += int(memo.counts[rows.EFFORT]) - before
+        result = compiled(expand)(self._machine, memo, self.graph, before + _SLICE)
+        budget.states = self.states
+        if self.states > budget.given_states:
+            raise Overrun(f"the game has over {budget.given_states:,} states")
+        budget.charge((int(memo.counts[rows.EFFORT]) - before) // _EFFORT_A_UNIT)
         if result == FULL:
             self._grow()
         elif result == NO_ROOM:
@@ -83,12 +91,21 @@ class Exploration:
             raise Unexplored("one step of it can go round a loop of draws")
         elif result:
             raise self._failure()
+        return self.states - self.done
+
+    def record(self, shortcuts: Shortcuts) -> None:
+        """Put what was done here in place of the Python engine's record."""
+        shortcuts.start_again()
+        code, states = self._model.function.__code__, self.graph.states
+        shortcuts.count("native", code.co_filename, code.co_firstlineno)
+        every = self.states // _SAMPLE + 1
+        for state in range(0, self.states, every):
+            if stop := self.step.stops.get(self._words(states, state)[0]):
+                shortcuts.states[stop.cut.place] += every
 
     def read(self, table: Table, number: int) -> tuple[int, Any]:
         """The cut and the value of an end among the states, or of a draft among those shown."""
-        packed = table.items[table.offsets[number] : table.offsets[number + 1]].tobytes()
-        words = [0] * len(packed)
-        unpack(packed, 0, len(packed), self._machine.base, words)
+        words = self._words(table, number)
         if words[1] == machine.REJECTED:
             return machine.REJECTED, None
         return words[0], self.step.read(words[HEAD:], words[0])
@@ -97,6 +114,11 @@ class Exploration:
         """Free the memory that only further exploring would need."""
         del self._memo
         self.graph = self.graph._replace(states=self.graph.states._replace(slots=np.zeros(0)))
+
+    def _words(self, table: Table, number: int) -> list[int]:
+        packed = table.items[table.offsets[number] : table.offsets[number + 1]].tobytes()
+        words = [0] * len(packed)
+        return words[: unpack(packed, 0, len(packed), self._machine.base, words)]
 
     def _new_memo(self, keys: int) -> rows.Memo:
         return rows.new_memo(self._machine, keys, self._is_anchor, not self._is_chain)
@@ -130,6 +152,9 @@ class Exploration:
 
     def _grow(self) -> None:
         graph = self.graph
+        vectors = (*graph, *graph.states, *graph.shown)
+        if sum(getattr(vector, "nbytes", 0) for vector in vectors) > _LARGEST:
+            raise Overrun("the game's states need about 2 GB or more")
         states, shown = (with_room(table, _MOST_BYTES) for table in (graph.states, graph.shown))
         self.graph = graph._replace(states=states, shown=shown)
         for vector in filter(len, (graph.starts, graph.owners, graph.views)):

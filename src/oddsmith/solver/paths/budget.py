@@ -8,7 +8,7 @@ import gc
 import importlib
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
@@ -19,6 +19,8 @@ from oddsmith.solver.paths.signals import Overrun
 MOST_STATES = 3_000_000
 MOST_PATHS = 1_000_000
 MOST_BYTES = 1_700_000_000
+COMPILING = 1_000_000
+"""The work of making machine code to explore a game."""
 STALL_SECONDS = 8.0
 TOO_LONG = "an exact answer would take too long"
 _EVERY = 0.1  # seconds between two looks by the watchdog, and between two reports of progress
@@ -47,6 +49,8 @@ class Budget:
         spare_seconds: float = math.inf,
     ) -> None:
         self.max_states = MOST_STATES if max_states is None else max_states
+        self.given_states = max_states or math.inf
+        """The user's own limit, which alone binds an engine whose states are small."""
         self.max_work = max_work or math.inf
         self.timeout, self.spare_seconds = timeout, spare_seconds
         self.states = self.paths = self.work = 0
@@ -57,12 +61,30 @@ class Budget:
         self._deadline = time.monotonic() + (math.inf if timeout is None else timeout)
         self._next_look = 0.0
         self._began: tuple[float, float] | None = None
+        self.gave_way = False
+        """Whether the last turn was cut short only for the sake of another engine."""
+        self.begin_turn()
+
+    def begin_turn(self, work: float = math.inf, must_end: Callable[[], bool] = bool) -> None:
+        """After so much more work, ask whether another engine should have a turn."""
+        self._turn_ends, self._must_end = self.work + work, must_end
+        self.gave_way &= work == math.inf
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether a limit that binds every engine has been passed."""
+        late = time.monotonic() > self._deadline
+        return late or self.work > self.max_work or self.states > self.given_states
 
     def charge(self, work: int) -> None:
         """Count work of any kind, and raise if that is too much or it is too late."""
         self.work += work
         if self.work > self.max_work:
             self._stop(TOO_LONG)
+        if self.work > self._turn_ends:
+            self._turn_ends, self.gave_way = math.inf, self._must_end()
+            if self.gave_way:
+                self._stop(TOO_LONG)
         if (now := time.monotonic()) > self._next_look:
             self._next_look = min(now + _EVERY, self._deadline)
             if late := self._late():

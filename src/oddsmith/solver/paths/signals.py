@@ -85,3 +85,7 @@ class TailCall:
     function: Any
     args: tuple[Any, ...]
     keywords: tuple[str, ...]
+
+
+class Unexplored(Exception):
+    """Why compiled code leaves a game to the Python engine."""

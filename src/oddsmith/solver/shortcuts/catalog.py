@@ -28,6 +28,7 @@ CONDITIONS = {
     "card_classes": "Face-down cards that no rule tells apart are one kind.",
     "tallies": "A whole number that a loop only adds to is counted apart from the loop's states.",
     "bulk": "A loop over a pool or a deal that works on small whole numbers runs on columns.",
+    "native": "A game with many states is explored in machine code, if it compiles.",
 }
 
 

@@ -1,0 +1,75 @@
+"""Gives the Python engine and compiled code turns at one question, until either has the answer.
+
+Neither is always the quicker. Compiled code takes half a second to make, and then visits states a
+hundred times as fast. The Python engine has shortcuts, with which it may visit far fewer. So Python
+goes first, for as long as compiling would take, and each later turn is four times the last. Python
+starts afresh in each of its turns, and compiled code goes on from where it was.
+"""
+
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from typing import TypeVar
+
+from oddsmith.errors import TooLargeError
+from oddsmith.solver.paths.budget import COMPILING, Budget
+from oddsmith.solver.paths.signals import Overrun, Unexplored
+from oddsmith.solver.shortcuts.catalog import Shortcuts
+
+T = TypeVar("T")
+
+_ESSENTIAL = ("labels", "face_down", "partial_reads", "card_classes", "bulk")
+"""Without one of these, a game that takes it has far too many states for any engine."""
+_WITHIN_A_TURN = ("repeats", "folds", "rewards")
+"""Compiled code has its own ways to do what these do."""
+# The length of compiled code's turn against Python's, if that took no other shortcut or if it did.
+_LONG_TURN, _SHORT_TURN = 6, 1.5
+
+
+def sooner(
+    in_python: Callable[[], T],
+    natively: Callable[[], Iterator[T | None]],
+    budget: Budget,
+    shortcuts: Shortcuts,
+) -> T:
+    """The first answer. `natively` charges the budget, and gives None until it has one."""
+    slices: Iterator[T | None] | None = None
+    turn = COMPILING
+
+    def may_switch() -> bool:
+        if reason := _obstacle(budget, shortcuts, is_compiled=slices is not None):
+            shortcuts.bar(reason, "native")
+        return shortcuts.allows("native")
+
+    while True:
+        budget.begin_turn(turn, may_switch)
+        try:
+            return in_python()
+        except TooLargeError as error:
+            if not may_switch():
+                raise
+            complaint, can_go_on = error.args, budget.gave_way
+        finally:
+            budget.begin_turn()
+        shrinks = any(name not in _WITHIN_A_TURN for name, _, _ in shortcuts.taken)
+        until = budget.work + COMPILING * (not slices) + turn * (_SHORT_TURN if shrinks else _LONG_TURN)
+        try:
+            for answer in (slices := slices or natively()):
+                if answer is not None:
+                    return answer
+                if can_go_on and budget.work > until:
+                    break
+        except (Unexplored, Overrun, TooLargeError) as why:
+            shortcuts.bar(str(why), "native")
+            can_go_on = can_go_on and budget.work < budget.max_work
+        if not can_go_on:
+            raise TooLargeError(*complaint)
+        budget.states, turn = 0, 4 * turn
+
+
+def _obstacle(budget: Budget, shortcuts: Shortcuts, *, is_compiled: bool) -> str:
+    """Why compiled code should not be tried, if there is a reason."""
+    if essential := [name for name in _ESSENTIAL if shortcuts.was_taken(name)]:
+        return f"it lacks the shortcut {essential[0]}"
+    if budget.is_spent or budget.max_work - budget.work < 1.5 * COMPILING * (not is_compiled):
+        return "too little of the budget was left"
+    return "" if find_spec("llvmlite") else "llvmlite is not installed"
