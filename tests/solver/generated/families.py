@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tests.solver.generated import (
@@ -63,6 +63,12 @@ class Program:
     """All that `random()` is compared with."""
     one_turn: str = ""
     """For a loop with no bound, what the oracle plays in its place."""
+    returns_text: bool = True
+
+    def for_compiling(self):
+        """The program with its results as they are, since `repr` does not compile."""
+        source = self.source.replace("return repr(", "return (")
+        return self if self.one_turn else replace(self, source=source, returns_text=False)
 
 
 def some(pick, themes, count):

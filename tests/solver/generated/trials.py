@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tests.solver.generated.families import FAMILIES, Program
-from tests.solver.generated.verdict import WAYS, Expected, expected_of, judge, loaded
+from tests.solver.generated.verdict import NATIVE, WAYS, Expected, expected_of, judge, loaded
 from tests.solver.oracle import TooManyPaths
 
 _SCRIPT = """\
@@ -42,7 +42,7 @@ class Trial:
         return _SCRIPT.format(listing=self.listing(), odds=repr(odds), way=self.way)
 
 
-def programs(numbers, families=tuple(FAMILIES)):
+def programs(numbers, families=tuple(FAMILIES), way=None):
     """For each number, a program that the oracle can finish and that has not come up before."""
     seen = set()
     for number in numbers:
@@ -50,6 +50,7 @@ def programs(numbers, families=tuple(FAMILIES)):
         pick, expected = random.Random(f"{family} {number}").randrange, None
         for _ in range(1000):
             program = FAMILIES[family](pick)
+            program = program.for_compiling() if way == NATIVE else program
             if hash(program) not in seen:
                 seen.add(hash(program))
                 with suppress(TooManyPaths):
@@ -57,12 +58,11 @@ def programs(numbers, families=tuple(FAMILIES)):
                     break
         else:
             raise LookupError(f"The grammar of {family} has run out of programs.")
-        yield f"{family}_{number}", family, list(WAYS)[pick(len(WAYS))], program, expected
+        yield f"{family}_{number}", family, way or list(WAYS)[pick(len(WAYS))], program, expected
 
 
 def trials(numbers, folder, families=tuple(FAMILIES), only_way=None):
     """A `Trial` for each number. The families take turns, and `folder` is for scratch files."""
-    for name, family, drawn, program, expected in programs(numbers, families):
-        way = only_way or drawn
+    for name, family, way, program, expected in programs(numbers, families, only_way):
         with loaded(program.source, folder) as model:
             yield Trial(name, family, way, program, expected, *judge(model, expected, way))

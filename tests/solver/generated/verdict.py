@@ -10,6 +10,7 @@ from unittest import mock
 
 import oddsmith as odds
 from oddsmith.dist import solved as dist_of
+from oddsmith.model.outcomes import as_outcome
 from oddsmith.model.reading import read_model
 from oddsmith.solver.explore import builtin_draws
 from oddsmith.solver.native.odds import game_odds
@@ -61,7 +62,8 @@ def expected_of(program, limit=1000):
 
     def play(rng):
         names.update(random=rng, np=NumpyReplay(rng))
-        return names["model"](*[rng][: names["model"].__code__.co_argcount])
+        result = names["model"](*[rng][: names["model"].__code__.co_argcount])
+        return result if program.returns_text else as_outcome(result)
 
     def moves(state):
         if state[0] != "playing":

@@ -11,7 +11,7 @@ from oddsmith.compiler.build import flow, memory
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, numbers, operators
 from oddsmith.compiler.layout import arena, classes, types
-from oddsmith.compiler.layout.types import LABEL, NUMBERS, Fixed, Heap, Record, Scalar, Type
+from oddsmith.compiler.layout.types import LABEL, NUMBERS, Fixed, Heap, Scalar, Type
 from oddsmith.compiler.layout.values import (
     FALSE,
     TRUE,
@@ -22,12 +22,14 @@ from oddsmith.compiler.layout.values import (
     known,
     parts,
     real,
+    record,
 )
 from oddsmith.compiler.library.containers import hash_tables, sequences
 from oddsmith.compiler.llvm.cuts import POINTER
 from oddsmith.compiler.refusals import Mismatch
 
 _NAMES = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+_EMPTY = record([]).type
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
@@ -65,7 +67,7 @@ def identical(cx: Context, left: Value, right: Value) -> Value:
     def apply(a: Value, b: Value) -> Value:
         if a.type.shape != b.type.shape and not (a.type.cls is tuple is b.type.cls):
             return FALSE
-        if isinstance(a.type, Fixed) or (isinstance(a.type, Record) and not a.type.items):
+        if isinstance(a.type, Fixed) or a.type == b.type == _EMPTY:
             return TRUE
         if isinstance(a.type, Heap) or a.type in types.BOOLS:
             return _same_word(cx, a, b)
