@@ -125,6 +125,9 @@ def judge(model, expected, way):
     if dist.missing > 1e-12:
         return "wrong", f"odds: {dist.missing} is missing"
     found = dict(dist) | ({NEVER: dist.never_ends} if dist.never_ends else {})
+    if way == NATIVE:  # the oracle has its own copy of each class
+        named = {repr(outcome): outcome for outcome in expected.odds}
+        found = {named.get(repr(outcome), outcome): p for outcome, p in found.items()}
     for outcome in {**found, **expected.odds}:
         p, q = found.get(outcome, 0), expected.odds.get(outcome, 0)
         rounding = 0 if way == "fractions" and q > 1e-9 else min(1e-11, q * 1e-6)

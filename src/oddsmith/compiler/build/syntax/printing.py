@@ -5,16 +5,19 @@ from __future__ import annotations
 import ast
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from oddsmith.compiler.build.context import Context
-from oddsmith.compiler.build.operations import iteration
+from oddsmith.compiler.build.operations import attributes, iteration
 from oddsmith.compiler.build.syntax import print_effects
-from oddsmith.compiler.layout.values import NONE, Value
+from oddsmith.compiler.layout import types
+from oddsmith.compiler.layout.values import NONE, Value, known
 from oddsmith.compiler.library.containers import strings
 from oddsmith.compiler.refusals import Unsupported
 
 _LEVELS = {"debug": logging.DEBUG, "info": logging.INFO}
+_PLAIN = (bool, int, float, str, type(None), tuple, list, dict, set)
 
 
 def is_quiet_log(receiver: Any, name: str) -> bool:
@@ -36,6 +39,9 @@ def drop_call(cx: Context, node: ast.Call) -> Value:
 def discard(cx: Context, trees: Sequence[ast.expr]) -> None:
     """Work out the values that go into some text, as they may draw or change things."""
     for tree in trees:
+        if cx.cuts is not None:
+            _discard_surely(cx, tree)
+            continue
         if not _is_text(tree):
             is_spread = isinstance(tree, ast.Starred)
             value = cx.evaluate(tree.value if isinstance(tree, ast.Starred) else tree)
@@ -62,6 +68,36 @@ def discard(cx: Context, trees: Sequence[ast.expr]) -> None:
                         discard(cx, [side])
                     else:
                         cx.call_library(strings.checked, cx.evaluate(side))
+
+
+def _discard_surely(cx: Context, tree: ast.expr) -> None:
+    """An exact answer must not lose even a rare error, so less may be dropped than in sampling."""
+    match tree:
+        case ast.JoinedStr(pieces):
+            discard(cx, pieces)
+        case ast.FormattedValue(shown, -1, ast.JoinedStr([ast.Constant(str(layout))])):
+            for member in types.members(cx.evaluate(shown).type):
+                if not _suits(member.cls, layout):
+                    raise Unsupported("this format is not explored in compiled code", "")
+        case ast.FormattedValue(shown, _, None):
+            _discard_surely(cx, shown)
+        case ast.BinOp(left, ast.Add(), right) if _is_text(left) and _is_text(right):
+            discard(cx, [left, right])
+        case ast.Call(ast.Name() as name, [shown], []) if known(cx.evaluate(name)) in (str, repr):
+            _discard_surely(cx, shown)
+        case _:
+            for typ in types.within(cx.evaluate(tree).type):
+                cls = attributes.python_class(typ)
+                if not isinstance(typ, types.Either) and cls not in _PLAIN:
+                    raise Unsupported("printing an object is not explored in compiled code", "")
+
+
+def _suits(cls: Any, layout: str) -> bool:
+    """Whether every value of a type can be formatted so."""
+    with suppress(ValueError):
+        if cls in (bool, int, float, str) and not layout.endswith("c"):
+            return format(cls(), layout) is not None
+    return False
 
 
 def _is_text(tree: ast.expr) -> bool:
