@@ -36,6 +36,30 @@ def read_case(defaults: Defaults, text: str) -> tuple[str, dict[str, Any]]:
     return label.strip(), read_settings(defaults, "--case", pairs)
 
 
+def read_position(text: str) -> tuple[list[Any], dict[str, Any]]:
+    """`40, 18` or `score=40, pot=18` as values in order, and values by name."""
+    values, named = [], {}
+    for part in _split(text):
+        name, equals, value = (piece.strip() for piece in part.rpartition("="))
+        if not value or (equals and not name) or name in named:
+            raise InputError(
+                f"--advise {text}: write each thing seen once, as in score=40, pot=18."
+            )
+        if equals:
+            named[name] = _seen(value)
+        else:
+            values.append(_seen(value))
+    return values, named
+
+
+def _seen(text: str) -> Any:
+    """A value, in whose lists a word needs no quotes."""
+    value = _value(text, None, "--advise")
+    if value == text and text[0] + text[-1] in ("[]", "()", "{}"):
+        return [_seen(part) for part in _split(text[1:-1])]
+    return value
+
+
 def read_grid(
     defaults: Defaults, texts: Sequence[str], flag: str = "--sweep"
 ) -> dict[str, list[Any]]:

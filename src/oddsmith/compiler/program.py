@@ -77,7 +77,7 @@ def lower(model: Model, start: Any, main: Callable[..., Main]) -> Program:
 
 def _lower(model: Model, main_for: Callable[[Context], Main]) -> Program:
     inference, code = Inference(), model.function.__code__
-    findings = Findings(inference, Constants(inference))
+    findings = Findings(inference, Constants(inference), strategies=model.strategies)
     home = (code.co_filename, code.co_firstlineno)
     for _ in range(_MAX_PASSES):
         inference.changed = False

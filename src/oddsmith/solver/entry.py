@@ -1,6 +1,6 @@
 """The ways in: a whole model's `Dist`, and the rows of a chain."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from numbers import Real
@@ -9,6 +9,7 @@ from typing import Any
 from oddsmith.dist import Dist
 from oddsmith.errors import InputError, ModelError
 from oddsmith.model.reading import Model, read_model
+from oddsmith.model.rng.decisions import Strategy
 from oddsmith.solver.attempts import QUICK_WORK, Attempts
 from oddsmith.solver.audit import audit
 from oddsmith.solver.explore.games import Odds, solving
@@ -17,6 +18,7 @@ from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 
 SPARE_SECONDS = 2.0
 _STEP_TOLERANCE = 1e-17
+_WORK_TOGETHER = 5000  # steps are played in batches of about this much work
 _AUDITED_ROWS = frozenset(10**power for power in range(9))
 
 
@@ -24,6 +26,7 @@ def exact(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     fractions: bool = False,
     tolerance: float = 1e-12,
     max_states: int | None = None,
@@ -37,7 +40,7 @@ def exact(
     than `tolerance` is left, which the result reports as `missing`. Past `max_states` (3,000,000
     by default) or `timeout` seconds it raises `TooLargeError`. It never gives an estimate.
     `shortcuts=False` only merges equal states. `audit=False` skips the closing check of the answer
-    against a short plain run.
+    against a short plain run. `strategy` makes the choices of `rng.decide`.
 
     >>> def duel(rng, aim=0.4):
     ...     while True:
@@ -48,15 +51,17 @@ def exact(
     >>> exact(duel, {"aim": 0.5}, fractions=True)["first"]
     Fraction(2, 3)
     """
-    _check(tolerance, max_states, timeout)
+    check_limits(max_states, timeout, tolerance)
     budget = Budget(max_states, timeout)
-    return _solved(read_model(model, params), fractions, tolerance, budget, shortcuts, audit)
+    read = read_model(model, params, strategy=strategy)
+    return _solved(read, fractions, tolerance, budget, shortcuts, audit)
 
 
 def exact_within_budget(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     fractions: bool = False,
     tolerance: float = 1e-12,
     max_states: int | None = None,
@@ -66,28 +71,39 @@ def exact_within_budget(
     share: float = 1,
 ) -> Dist:
     """`exact`, giving up after a `share` of a few seconds' work unless `max_states` is given."""
-    _check(tolerance, max_states, timeout)
+    check_limits(max_states, timeout, tolerance)
     if max_states:
         budget = Budget(max_states, timeout)
     else:
         seconds = timeout or share * SPARE_SECONDS
         budget = Budget(None, timeout, int(share * QUICK_WORK), seconds)
-    return _solved(read_model(model, params), fractions, tolerance, budget, shortcuts, audit)
+    read = read_model(model, params, strategy=strategy)
+    return _solved(read, fractions, tolerance, budget, shortcuts, audit)
 
 
 @contextmanager
 def transitions(
     model: Model, *, fractions: bool = False
-) -> Iterator[Callable[[Any], dict[Hashable, Any]]]:
-    """Gives the function from a state to the probability of each next one, for a model's step."""
+) -> Iterator[Callable[[Sequence[Any]], Iterator[dict[Hashable, Any]]]]:
+    """Gives the function from some states to the probability of each next one, for each in turn."""
     budget = Budget()
     with solving(model, fractions, _STEP_TOLERANCE, budget, Shortcuts()) as games:
-        rows = count(1)
+        numbers, together = count(1), 1
 
-        def row(state: Any) -> dict[Hashable, Any]:
-            budget.max_states = budget.states + MOST_STATES
-            audited = next(rows) in _AUDITED_ROWS
-            found = games.quick_row(state)
+        def rows(states: Sequence[Any]) -> Iterator[dict[Hashable, Any]]:
+            nonlocal together
+            done = 0
+            while some := states[done : done + together]:
+                budget.max_states, before = budget.states + MOST_STATES * len(some), budget.work
+                found = games.quick_rows(some)
+                affordable = _WORK_TOGETHER * len(some) // (1 + budget.work - before)
+                together = max(1, min(2 * together, affordable)) if found else 1
+                if found or len(some) == 1:
+                    yield from map(checked, some, found or [{}])
+                    done += len(some)
+
+        def checked(state: Any, found: dict[Hashable, Any]) -> dict[Hashable, Any]:
+            audited = next(numbers) in _AUDITED_ROWS
             if found and not audited:
                 return found
             odds = Odds(found, 0, 0) if found else games.odds(state)
@@ -101,7 +117,7 @@ def transitions(
                 return {after: p / (1 - odds.missing) for after, p in odds.outcomes.items()}
             return odds.outcomes
 
-        yield row
+        yield rows
 
 
 def _solved(
@@ -111,7 +127,8 @@ def _solved(
     return attempts.answer(Shortcuts(() if shortcuts else CONDITIONS))
 
 
-def _check(tolerance: Any, max_states: Any, timeout: Any) -> None:
+def check_limits(max_states: Any, timeout: Any, tolerance: Any = 1e-12) -> None:
+    """Refuse limits that make no sense."""
     if not (isinstance(tolerance, Real) and 0 < float(tolerance) < 1):
         raise InputError(f"tolerance must be above 0 and below 1, not {tolerance!r}.")
     if max_states is not None and not (isinstance(max_states, Real) and float(max_states) >= 1):
