@@ -135,6 +135,7 @@ class Main:
             return constants.constant(cx, obj)
         return constants.from_roots(cx, ("argument", name), obj, cx.findings.constants.type_of(obj))
 
+
 class Trials(Main):
     """A main function that plays `Port.TRIALS` trials and counts their outcomes."""
 

@@ -22,7 +22,7 @@ _ESSENTIAL = ("labels", "face_down", "partial_reads", "card_classes", "bulk")
 _WITHIN_A_TURN = ("repeats", "folds", "rewards")
 """Compiled code has its own ways to do what these do."""
 # The length of compiled code's turn against Python's, if that took no other shortcut or if it did.
-_LONG_TURN, _SHORT_TURN = 6, 1.5
+_LONG_TURN, _SHORT_TURN = 16, 1.5
 
 
 def sooner(
@@ -51,7 +51,9 @@ def sooner(
         finally:
             budget.begin_turn()
         shrinks = any(name not in _WITHIN_A_TURN for name, _, _ in shortcuts.taken)
-        until = budget.work + COMPILING * (not slices) + turn * (_SHORT_TURN if shrinks else _LONG_TURN)
+        until = (
+            budget.work + COMPILING * (not slices) + turn * (_SHORT_TURN if shrinks else _LONG_TURN)
+        )
         try:
             for answer in (slices := slices or natively()):
                 if answer is not None:

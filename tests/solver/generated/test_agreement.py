@@ -6,6 +6,7 @@ import pytest
 
 from tests.solver.generated.families import FAMILIES
 from tests.solver.generated.trials import trials
+from tests.solver.generated.verdict import FAULTS, NATIVE
 
 # The engine may refuse some programs of these families, with a file and a line.
 REFUSABLE = {"identity", "numpy_draws", "running", "thresholds"}
@@ -25,6 +26,23 @@ def compare(family, numbers, folder):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_slice_of_programs(family, tmp_path):
     compare(family, range(75), tmp_path)
+
+
+def compare_natively(numbers, folder):
+    """Machine code may refuse any program."""
+    tried = list(trials(numbers, folder, only_way=NATIVE))
+    failed = [trial for trial in tried if trial.result in FAULTS]
+    assert not failed, failed[0].script()
+    assert sum(trial.result == "agrees" for trial in tried) > len(tried) / 3
+
+
+def test_a_slice_of_programs_in_machine_code(tmp_path):
+    compare_natively(range(100), tmp_path)
+
+
+@pytest.mark.slow
+def test_many_programs_in_machine_code(tmp_path):
+    compare_natively(range(100, 1100), tmp_path)
 
 
 @pytest.mark.slow

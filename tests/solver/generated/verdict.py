@@ -16,8 +16,8 @@ from oddsmith.solver.explore import builtin_draws
 from oddsmith.solver.native.odds import game_odds
 from oddsmith.solver.paths.budget import Budget
 from oddsmith.solver.paths.signals import Overrun, Unexplored
-from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts import bulk, tallies
+from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts.face_down import piles, rolls
 from tests.solver.oracle import NEVER, RAISED, endings, every_path
 from tests.solver.oracle_numpy import NumpyReplay
@@ -91,11 +91,13 @@ def loaded(source, folder):
         path.unlink()
 
 
-def natively(model, params=None, tolerance=1e-12):
+def natively(model, params=None, work=None):
     """The answer from machine code, which the engine would keep for a larger game."""
     try:
         with quietly():
-            slices = game_odds(read_model(model, params), tolerance, Budget(timeout=20), Shortcuts())
+            slices = game_odds(
+                read_model(model, params), 1e-12, Budget(None, 20, work), Shortcuts()
+            )
             found = next(filter(None, slices))
     except (Unexplored, Overrun) as why:
         raise odds.TooLargeError(str(why)) from None

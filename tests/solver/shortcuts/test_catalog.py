@@ -130,7 +130,7 @@ def bulk(rng):
     return best, total
 
 
-@pytest.mark.parametrize("name", [name for name in CONDITIONS if name != "rewards"])
+@pytest.mark.parametrize("name", sorted(CONDITIONS.keys() - {"rewards", "native"}))
 def test_a_shortcut_is_counted_and_can_be_switched_off(name):
     model = globals()[name]
     found, taken = solved(model, work=10**7)

@@ -20,14 +20,16 @@ def cut(cx: Context, kind: Kind, count: Word = 1) -> Cut:
     code.jump(after)
     code.start(after)
     cx.counts.effects += kind != Kind.NOTHING
-    cx.cuts.append(Cut(kind, cx.place, before.name, after.name, count, code.get(code.shared(VALUE))))
+    cx.cuts.append(
+        Cut(kind, cx.place, before.name, after.name, count, code.get(code.shared(VALUE)))
+    )
     return cx.cuts[-1]
 
 
 def draw(cx: Context, kind: Kind, count: Word) -> str:
     """The register that holds a draw."""
     if any(frame.routine.home.__globals__ is vars(variates) for frame in cx.frame.callers()):
-        cx.give_up("a continuous or binomial draw is not explored in compiled code")
+        cx.give_up("this kind of draw is not explored in compiled code")
     return cut(cx, kind, count).value
 
 

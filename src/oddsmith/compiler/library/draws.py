@@ -264,7 +264,14 @@ class Draws:
         shuffle_items(x)
 
     def binomialvariate(self, n: Any = 1, p: Any = 0.5) -> Any:
-        return variates.binomial(self, _count(n), p) if 0 <= p <= 1 else give_up()
+        if not 0 <= p <= 1:
+            give_up()
+        if not is_exploring():
+            return variates.binomial(self, _count(n), p)
+        hits = 0
+        for _ in range(_count(n)):
+            hits += next_float() < p
+        return hits
 
     def uniform(self, a: Any, b: Any) -> Any:
         return a + (b - a) * next_float()

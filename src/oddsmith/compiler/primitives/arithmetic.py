@@ -67,11 +67,11 @@ def _double(cx: Context, value: Value) -> str:
 @lowers(intrinsics.truncated)
 def _truncated(cx: Context, value: Value) -> Value:
     code, double = cx.code, _double(cx, value)
-    cx.module.declare("double @llvm.fabs.f64(double)")
-    size = code.op(f"call double @llvm.fabs.f64(double {double})")
-    cx.give_up_if(
-        code.op(f"fcmp uge double {size}, {code.real(float_word(2.0**63))}"), numbers.OVERFLOW
+    above, below = (
+        code.op(f"fcmp {test} double {double}, {code.real(float_word(limit))}")
+        for test, limit in (("olt", 2.0**63), ("ogt", -(2.0**63)))
     )
+    cx.give_up_if(code.op(f"xor i1 {code.op(f'and i1 {above}, {below}')}, true"), numbers.OVERFLOW)
     return integer(code.op(f"fptosi double {double} to i64"))
 
 

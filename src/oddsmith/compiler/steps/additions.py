@@ -15,7 +15,9 @@ from dataclasses import dataclass
 
 from oddsmith.compiler.steps.listing import Line, Listing
 
-_SUM = re.compile(r"call \{i64, i1\} @llvm\.s(add|sub)\.with\.overflow\.i64\(i64 (\S+), i64 (\S+)\)")
+_SUM = re.compile(
+    r"call \{i64, i1\} @llvm\.s(add|sub)\.with\.overflow\.i64\(i64 (\S+), i64 (\S+)\)"
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Webs:
 
 
 def find_webs(listing: Listing, cells: set[str]) -> Webs:
-    users, cell_of, read = listing.users(), {}, set()
+    users, cell_of, read = listing.users(), dict[str, str](), set()
     excused: dict[Line, set[str]] = defaultdict(set)
     for load in listing.lines():
         if not (load.operation.startswith("load") and (cell := load.uses[0]) in cells):

@@ -26,20 +26,21 @@ class Listing:
     """A function with no `phi`: each has become a cell, which LLVM later turns back."""
 
     def __init__(self, text: str) -> None:
-        self.header, *lines, _ = text.split("\n")
+        self.header, *rows, _ = text.split("\n")
         self.blocks: dict[str, list[Line]] = {"entry": []}
         block = self.blocks["entry"]
-        for line in lines:
-            if line.endswith(":"):
-                block = self.blocks[line[:-1]] = []
+        for row in rows:
+            if row.endswith(":"):
+                block = self.blocks[row[:-1]] = []
             else:
-                block.append(Line(line))
+                block.append(Line(row))
         self._count = 0
-        for line in [line for line in self.lines() if line.operation.startswith("phi ")]:
+        for phi in [line for line in self.lines() if line.operation.startswith("phi ")]:
             cell = self.cell()
-            for word, source in _PHI.findall(line.text):
+            for word, source in _PHI.findall(phi.text):
                 self.blocks[source].insert(-1, Line(f"store i64 {word}, ptr {cell}"))
-            Line.__init__(line, f"{line.defines} = load i64, ptr {cell}")
+            phi.operation, phi.uses = f"load i64, ptr {cell}", [cell]
+            phi.text = f"{phi.defines} = {phi.operation}"
 
     def lines(self) -> Iterator[Line]:
         return (line for block in self.blocks.values() for line in block)

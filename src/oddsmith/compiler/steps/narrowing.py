@@ -1,8 +1,9 @@
 """Guarantees that a step tells how far above VALUE a draw could be with no change to what it does.
 
-While a draw is only shifted, scaled and compared, the step does the same for a whole run of values,
-which ends at the nearest threshold. So `randrange(2000) < red` takes two steps and not 2,000, and
-`random() < p` can be explored at all. Any other use ends the run at once; for a float it is a fault.
+While a draw is only shifted, scaled, and then compared or rounded, the step does the same for a
+whole run of values, which ends at the nearest threshold. So `randrange(2000) < red` takes two steps
+and not 2,000, and `random() < p` can be explored at all. Any other use ends the run at once; for a
+float it is a fault.
 """
 
 import re
@@ -14,6 +15,7 @@ from oddsmith.compiler.steps.listing import Line, Listing
 
 _PAIR = re.compile(r"(.+) (?:i64|double) (\S+), (\S+)")
 _CAST = re.compile(r"bitcast (i64 \S+ to double|double \S+ to i64)")
+_ROUNDING = re.compile(r"fptosi double \S+ to i64|call double @llvm\.(floor|rint)\.f64\(.*")
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _INVERSE = {"fadd": "fsub", "fsub": "fadd", "fmul": "fdiv", "fdiv": "fmul"}
 _INFINITY = "0x7FF0000000000000"
@@ -24,7 +26,7 @@ Undoing = tuple[tuple[str, str], ...]
 
 def narrow(listing: Listing, kept: list[Cut]) -> dict[str, str]:
     """Add the reports. Gives the line to run whenever a register that holds a draw is saved."""
-    writer, users, reports = _Writer(listing), listing.users(), {}
+    writer, users, reports = _Writer(listing), listing.users(), dict[str, str]()
     for cut in kept:
         if cut.kind in (Kind.WHOLE, Kind.UNIFORM):
             follow = writer.whole if cut.kind == Kind.WHOLE else writer.uniform
@@ -44,7 +46,7 @@ def _follow(
     waiting = [value]
     for name in waiting:
         for line in users[name]:
-            # A line with two such operands is met twice, and is a plain use at least the second time.
+            # A line with two such operands is met twice, and is a plain use the second time.
             if sum(use in derived for use in line.uses) > 1 or not follow(line, name, derived):
                 line.text = f"{report}\n{line.text}"
             elif line.defines in derived:
@@ -83,27 +85,47 @@ class _Writer:
         elif operation in _INVERSE:
             least = "0.0" if operation in ("fmul", "fdiv") else "0xFFF0000000000000"
             for test in (f"ule double {other}, {least}", f"uge double {other}, {_INFINITY}"):
-                bad = self._op(f"zext i1 {self._op(f'fcmp {test}')} to i64")
-                faults = self._op(f"or i64 {bad}, {self._op(f'load i64, ptr {self._fault}')}")
-                self._added.append(f"store i64 {faults}, ptr {self._fault}")
+                self._fault_if(test)
             derived[str(line.defines)] = ((_INVERSE[operation], other), *derived[name])
             line.text = self._with_added(line.text)
         elif operation in ("fcmp olt", "fcmp ole", "fcmp ogt", "fcmp oge"):
-            for inverse, operand in derived[name]:
-                other = self._op(f"{inverse} double {other}, {operand}")
-            draw = self._op(f"load double, ptr {self._value}")
-            self._lower("double", self._bound, other, "fcmp ogt", draw)
+            draw, other = self._bound_by(other, derived[name])
             test = "olt" if operation[-2] == "l" else "oge"
             line.text = self._with_added(f"{line.defines} = fcmp {test} double {draw}, {other}")
+        elif found := _ROUNDING.fullmatch(line.operation):
+            if found[1]:
+                rounded = self._op(line.operation)
+            else:  # towards zero, which is down only from above
+                self._fault_if(f"ult double {name}, 0.0")
+                rounded = self._op(f"sitofp i64 {self._op(line.operation)} to double")
+            edge = self._op(f"fadd double {rounded}, {0.5 if found[1] == 'rint' else 1.0}")
+            # The draw is a little above the last edge, unless a sum has rounded that away.
+            self._fault_if("uge double {}, {}".format(*self._bound_by(edge, derived[name])))
+            line.text = self._with_added(line.text)
         else:
             return operation == "fcmp uno"
         return True
+
+    def _bound_by(self, threshold: str, undoing: Undoing) -> tuple[str, str]:
+        """End the run at a threshold of a derived value. Gives the draw, and its own threshold."""
+        for inverse, operand in undoing:
+            threshold = self._op(f"{inverse} double {threshold}, {operand}")
+        draw = self._op(f"load double, ptr {self._value}")
+        self._lower("double", self._bound, threshold, "fcmp ogt", draw)
+        return draw, threshold
+
+    def _fault_if(self, test: str) -> None:
+        bad = self._op(f"zext i1 {self._op(f'fcmp {test}')} to i64")
+        faults = self._op(f"or i64 {bad}, {self._op(f'load i64, ptr {self._fault}')}")
+        self._added.append(f"store i64 {faults}, ptr {self._fault}")
 
     def _lower(self, kind: str, port: str, new: str, above: str, floor: str) -> None:
         """Put `new` in a port, if it lies between `floor` and what is there."""
         old = self._op(f"load {kind}, ptr {port}")
         tests = [self._op(f"{above} {kind} {a}, {b}") for a, b in ((new, floor), (old, new))]
-        least = self._op(f"select i1 {self._op(f'and i1 {tests[0]}, {tests[1]}')}, {kind} {new}, {kind} {old}")
+        least = self._op(
+            f"select i1 {self._op(f'and i1 {tests[0]}, {tests[1]}')}, {kind} {new}, {kind} {old}"
+        )
         self._added.append(f"store {kind} {least}, ptr {port}")
 
     def _op(self, operation: str) -> str:

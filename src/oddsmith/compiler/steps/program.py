@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any, cast
 
 from oddsmith.compiler.build import constants, cutting, flow
-from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.frames import Routine, Variable
 from oddsmith.compiler.build.operations import functions, game_copies
 from oddsmith.compiler.layout.image import Image
@@ -74,7 +73,9 @@ def compile_step(model: Model, start: Any = None, totals: Mapping[str, int] | No
         raise NotCompilable(code.co_filename, code.co_firstlineno, reason) from None
     image = Image(program.constants)
     roots = image.store([word for obj, typ in program.roots for word in image.encode(obj, typ)])
-    return Step(native, dict(enumerate(stops, cuts.START)), game.outcome, program.reasons, image, roots)
+    return Step(
+        native, dict(enumerate(stops, cuts.START)), game.outcome, program.reasons, image, roots
+    )
 
 
 class _Game(Main):

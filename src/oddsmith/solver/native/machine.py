@@ -106,7 +106,9 @@ def run(machine: Machine, words: Any, start: int, end: int) -> int:
             key[HEAD + i] = machine.draft[i]
     else:
         size = _save(machine)
-    for i in range(ports[Port.TOP] - machine.base >> 3):  # so that no stale word passes for an address
+    for i in range(
+        ports[Port.TOP] - machine.base >> 3
+    ):  # so that no stale word passes for an address
         machine.arena[i] = 0
     return size
 
@@ -132,7 +134,10 @@ def _restore(machine: Machine, words: Any, at: int, end: int) -> None:
             capacity = 1 << (head >> 2 & 63)
             arena[top], arena[top + LIMIT] = words[at], words[at + 1]
             arena[top + ITEMS], arena[top + CAPACITY] = machine.base + 8 * (top + HEADER), capacity
-            count, room = words[at + 2] if head & PAST_LENGTH else words[at] * width, capacity * width
+            count, room = (
+                words[at + 2] if head & PAST_LENGTH else words[at] * width,
+                capacity * width,
+            )
             at, top = at + 2 + (head & PAST_LENGTH), top + HEADER
         for i in range(count):
             arena[top + i] = words[at + i]

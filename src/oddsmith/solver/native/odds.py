@@ -1,6 +1,6 @@
 """The odds of a game, from its graph. A game without end is followed until little is left."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -52,7 +52,7 @@ def _chain(exploration: Exploration) -> Sparse:
 
 def _solved(exploration: Exploration) -> Odds:
     fate, graph, done = absorb_sparse(_chain(exploration)), exploration.graph, exploration.done
-    outcomes: Counter[Any] = Counter()
+    outcomes = defaultdict[Any, float](float)
     for state in np.flatnonzero((graph.owners[:done] == ENDED) & (fate.mass[:done] > 0)).tolist():
         cut, outcome = exploration.read(graph.states, state)
         if cut != REJECTED:

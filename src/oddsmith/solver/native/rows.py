@@ -6,7 +6,7 @@ between are kept only in a memo, each with its row: the anchors that it leads to
 A word that is only carried along or added to is set to 0 first, and added back to the row. So the
 dice of a battle are rolled once, and not once for each size of the armies:
 
-    (3 attack dice, 2 defence dice, a=0, d=0)  ->  (a=-2, d=0) .29, (a=-1, d=-1) .34, (a=0, d=-2) .37
+    (3 dice v 2, a=0, d=0)  ->  (a=-2, d=0) 0.29, (a=-1, d=-1) 0.34, (a=0, d=-2) 0.37
 
 A draw becomes an anchor too if a game comes back to it, or if rows multiply through it.
 """
@@ -17,7 +17,16 @@ import numpy as np
 
 from oddsmith.compiler.llvm.code import Port
 from oddsmith.compiler.llvm.cuts import BOUND, EARNED, SPAN, STATE, VALUE, Kind
-from oddsmith.solver.native.machine import FAILED, FLOAT_USED, FUEL, HEAD, TOO_HIGH, Machine, fail, run
+from oddsmith.solver.native.machine import (
+    FAILED,
+    FLOAT_USED,
+    FUEL,
+    HEAD,
+    TOO_HIGH,
+    Machine,
+    fail,
+    run,
+)
 from oddsmith.solver.native.tables import NO_ROOM, Table, intern, new_table
 
 NEW_ANCHOR = -3
@@ -64,7 +73,14 @@ def new_memo(machine: Machine, keys: int, is_anchor: Any, splits_rows: bool) -> 
 
     starts, sizes, places = (np.zeros(keys, np.int32) for _ in range(3))
     return Memo(
-        *(new_table(keys, 16 * keys, np.int64), starts, sizes, edges(4 * keys), edges(keys), places),
+        *(
+            new_table(keys, 16 * keys, np.int64),
+            starts,
+            sizes,
+            edges(4 * keys),
+            edges(keys),
+            places,
+        ),
         bases=np.zeros((_DEEPEST + 1) * len(machine.ports), np.int64),
         shifts=np.zeros(len(machine.webs) + 1, np.int64),
         is_anchor=is_anchor,
@@ -98,7 +114,7 @@ def find_row(machine: Machine, memo: Memo, size: int, depth: int) -> int:
 
 
 def set_shifts(machine: Machine, memo: Memo, node: int, depth: int, factor: int) -> int:
-    """Ready `shifted` for a row of `find_row`, and tell if it is needed. A factor of 0 undoes it."""
+    """Ready `shifted` for a node's row, and tell if it is needed. A factor of 0 undoes that."""
     cut, is_any = memo.keys.items[memo.keys.offsets[node]], 0
     first = machine.firsts[cut]
     for i in range(machine.firsts[cut + 1] - first):
@@ -127,7 +143,10 @@ def shifted(machine: Machine, memo: Memo, target: int) -> int:
 def _gather(machine: Machine, memo: Memo, node: int, depth: int) -> int:
     """Run the step for each value of a node's draw that makes a difference, and keep its row."""
     start, end = memo.keys.offsets[node], memo.keys.offsets[node + 1]
-    is_float, count = machine.kinds[memo.keys.items[start]] == Kind.UNIFORM, memo.keys.items[start + 1]
+    is_float, count = (
+        machine.kinds[memo.keys.items[start]] == Kind.UNIFORM,
+        memo.keys.items[start + 1],
+    )
     value, low, first, widest, widest_cut = 0, 0.0, memo.counts[PENDING], 1, 0
     while low < 1.0 if is_float else value < count:
         machine.ports[VALUE], machine.ports[SPAN] = value, count - value
