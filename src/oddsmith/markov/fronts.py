@@ -5,6 +5,7 @@ What is left of it after the removal is added into a later front. Weights are on
 the last state has 1. FloatingPointError is raised if they outrun the type of the moves.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from oddsmith.markov.graph import Sparse
 from oddsmith.markov.tiers import Tier, Vector
 from oddsmith.progress import announce
 
+_BLOCK = 256  # states
 _FEW_VISITS = 1e20  # what underflows on so many steps is still below 1e-280
 
 
@@ -23,6 +25,8 @@ class _Work(NamedTuple):
     table: dense.Table
     slots: Vector
     """Each rank's row in the present front."""
+    rows: Vector
+    """The same for each row of a remainder."""
     stack: Vector
     entries: Sparse
     """For each rank, the visits that it gets from one visit to each later rank."""
@@ -35,8 +39,8 @@ def dense_weights(moves: Edges, size: int) -> Vector:
     """The stationary weights of a small chain, as one front."""
     matrix, found = np.zeros((size, size), moves.chances.dtype), np.ones(size, moves.chances.dtype)
     np.add.at(matrix, (moves.sources, moves.targets), moves.chances)
-    least = _remove_in_blocks(matrix, size - 1)
     with np.errstate(all="raise", under="ignore"):
+        least = _remove_in_blocks(matrix, size - 1, Tier(on_arrays=True, native=False))
         for state in reversed(range(size - 1)):
             found[state] = found[state + 1 :] @ matrix[state + 1 :, state]
     return _spanned(found, least)
@@ -46,11 +50,12 @@ def weights(moves: Edges, plan: Plan, tier: Tier, *, every_state: bool = True) -
     """The stationary weights. Unless `every_state` is needed, the smallest may underflow."""
     size, dtype, widths = len(plan.rank), moves.chances.dtype, plan.widths
     tier = Tier(on_arrays=True, native=tier.native and dtype == np.float64)
-    columns, zero = np.zeros(128 if tier.native else 8, np.int32), dtype.type(0).item()
+    columns, zero = np.zeros(112 if tier.native else 8, np.int32), dtype.type(0).item()
     matrix, found = np.empty(widths.max() ** 2, dtype), np.ones(size, dtype)
     work = _Work(
         dense.Table(matrix, columns, found, zero, zero),
         np.zeros(size, np.int32),
+        np.zeros(widths.max(), np.int32),
         np.empty(plan.tops.max(), dtype),
         Sparse(np.zeros(size, np.int64), *(np.empty(plan.entries, t) for t in (np.int32, dtype))),
         np.ones(1, dtype),
@@ -62,7 +67,8 @@ def weights(moves: Edges, plan: Plan, tier: Tier, *, every_state: bool = True) -
             low, high, width = plan.lows[front], plan.lows[front + 1], widths[front]
             announce("states", int(low), size)
             square = matrix[: width**2].reshape(width, width)
-            work.least[0] = min(work.least[0], _remove_in_blocks(square, min(high, size - 1) - low))
+            least = _remove_in_blocks(square, min(high, size - 1) - low, tier)
+            work.least[0] = min(work.least[0], least)
     if every_state or not (work.least[0] and found.max() < _FEW_VISITS):
         _spanned(found, work.least[0])
     return found[plan.rank]
@@ -75,31 +81,58 @@ def _spanned(found: Vector, least: Any) -> Vector:
     return found
 
 
-def _remove_in_blocks(matrix: Vector, count: int) -> Any:
+def _remove_in_blocks(matrix: Vector, count: int, tier: Tier) -> Any:
     """Like `dense.remove`, but a block's visits are given from the states beyond the block."""
-    most_visits, width = matrix.dtype.type(1), 32 if len(matrix) < 600 else 128
-    with np.errstate(all="raise", under="ignore"):
-        for low in range(0, count, width):
-            high = min(low + width, count)
-            onward = matrix[low:high, high:]
-            visits = _visits(matrix[low:high, low:high], onward.sum(axis=1))
-            most_visits = max(most_visits, visits.max())
-            entries = matrix[high:, low:high] @ visits
-            matrix[high:, high:] += entries @ onward
-            matrix[low:high, low:high], matrix[high:, low:high] = 0, entries
-        return 1 / most_visits
+    most_visits = matrix.dtype.type(1)
+    for low in range(0, count, _BLOCK):
+        high = min(low + _BLOCK, count)
+        onward = matrix[low:high, high:]
+        visits = _visits(matrix[low:high, low:high], onward.sum(axis=1), tier)
+        most_visits = np.maximum(most_visits, visits.max())
+        entries = matrix[high:, low:high] @ visits
+        matrix[high:, high:] += entries @ onward
+        matrix[low:high, low:high], matrix[high:, low:high] = 0, entries
+    if not most_visits < np.inf:
+        raise FloatingPointError
+    return 1 / most_visits
 
 
-def _visits(block: Vector, leaks: Vector) -> Vector:
-    """Expected visits to each state of a block from each, by Gauss-Jordan with no subtraction."""
-    size = len(block)
-    work = np.hstack([block, leaks[:, None], np.eye(size, dtype=block.dtype)])
-    for state, row in enumerate(work):
-        row[state] = 0
-        row /= np.add.reduce(row[: size + 1])
-        work += work[:, state, None] * row
-        work[:, state] = 0
-    return work[:, size + 1 :]
+def _visits(block: Vector, leaks: Vector, tier: Tier) -> Vector:
+    """Expected visits to each state of a block from each: an inverse, found with no subtraction."""
+    size, half = len(block), len(block) // 2
+    if size <= (24 if tier.native else 3):
+        visits = block.copy()
+        tier.run(_invert, visits.ravel(), leaks.copy())
+        return visits
+    there, back = block[:half, half:], block[half:, :half]
+    first = _visits(block[:half, :half], leaks[:half] + there.sum(axis=1), tier)
+    arrivals, returns, visits = first @ there, back @ first, np.empty_like(block)
+    second = _visits(block[half:, half:] + back @ arrivals, leaks[half:] + returns @ leaks[:half], tier)
+    visits[half:, half:], visits[half:, :half] = second, second @ returns
+    visits[:half, half:] = crossing = arrivals @ second
+    visits[:half, :half] = first + crossing @ returns
+    return visits
+
+
+def _invert(matrix: Vector, leaks: Vector) -> None:
+    """The same for a few states, in place, by Gauss-Jordan."""
+    size = len(leaks)
+    for state in range(size):
+        own, leaving = state * size, leaks[state]
+        for column in range(state + 1, size):
+            leaving += matrix[own + column]
+        visits = 1 / leaving if leaving else math.inf
+        matrix[own + state] = 1.0
+        leaks[state] *= visits
+        for column in range(size):
+            matrix[own + column] *= visits
+        for source in range(size):
+            row, chance = source * size, matrix[source * size + state]
+            if chance and source != state:
+                matrix[row + state] = 0.0
+                leaks[source] += chance * leaks[state]
+                for column in range(size):
+                    matrix[row + column] += chance * matrix[own + column]
 
 
 def _through_fronts(plan: Plan, chances: Vector, work: _Work, removed: int) -> int:
@@ -141,14 +174,15 @@ def _assemble(plan: Plan, chances: Vector, work: _Work, front: int, width: int) 
                 matrix[slots[other] * width + row] += chances[move - len(chances)]
     child = front - 1
     while child != plan.below[front]:
-        first, end = plan.border_starts[child], plan.border_starts[child + 1]
+        first, stack, rows = plan.border_starts[child], work.stack, work.rows
+        touched = plan.border_starts[child + 1] - first
+        for place in range(touched):
+            rows[place] = slots[borders[first + place]]
         child = plan.below[child]
-        cell = plan.tops[child + 1]
-        for source in range(first, end):
-            row = slots[borders[source]] * width
-            for target in range(first, end):
-                matrix[row + slots[borders[target]]] += work.stack[cell]
-                cell += 1
+        for source in range(touched):
+            row, cell = rows[source] * width, plan.tops[child + 1] + source * touched
+            for target in range(touched):
+                matrix[row + rows[target]] += stack[cell + target]
 
 
 def _keep(plan: Plan, work: _Work, front: int, width: int) -> None:

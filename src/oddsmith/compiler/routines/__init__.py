@@ -57,10 +57,15 @@ def _type_of(value: Any) -> Type:
     if isinstance(value, np.ndarray):
         assert value.ndim == 1, "a routine takes vectors"
         assert value.flags.c_contiguous, "a routine takes contiguous vectors"
-        return Vector(value.dtype.name)
+        return _vector_of(value.dtype)
     if isinstance(value, tuple):
         return Group(cast(Any, value)._fields, tuple(map(_type_of, value)))
     return FLOAT if isinstance(value, float) else INT
+
+
+@cache
+def _vector_of(dtype: np.dtype[Any]) -> Vector:
+    return Vector(dtype.name)  # NumPy takes 10 microseconds to spell a name
 
 
 def _words(value: Any) -> list[int]:
