@@ -9,6 +9,7 @@ import pytest
 
 from oddsmith.markov import absorb, passing, tiers
 from oddsmith.markov.graph import Sparse, find_components
+from oddsmith.markov.multigrid import visits_by_levels
 from oddsmith.markov.sparse import absorb_sparse
 from oddsmith.markov.values import expected
 from tests.markov.chains import SHAPES, as_floats, close, from_conductances, random_chain, ruin
@@ -83,7 +84,7 @@ def test_components_hold_the_states_that_reach_each_other(tier):
 def test_visits_before_a_return_are_in_proportion_to_the_long_run(compiled, shape, size):
     rows, shares = from_conductances(size, SHAPES[shape](random.Random(1), size))
     first_step, rows[0] = rows[0], {}
-    fate = absorb_sparse(arrays(rows), first_step)
+    fate = absorb_sparse(arrays(rows), first_step, every_visit=True)
     np.testing.assert_allclose(fate.visits[1:], shares[1:] / shares[0], rtol=1e-10)
     assert fate.mass[0] == close(1)
 
@@ -106,7 +107,7 @@ def test_sweeps_are_not_fooled_by_a_rare_way_into_a_long_stay(compiled):
     end, stay = size, size + 1
     rows = [{j: p / 2 for j, p in row.items()} | {end: 0.5, stay: 1e-40} for row in rows]
     rows += [{}, {stay + 1: 1.0}, {stay: 1.0, 0: 1e-60}]
-    assert absorb_sparse(arrays(rows)).visits.sum() == close(4e20)
+    assert absorb_sparse(arrays(rows), every_visit=True).visits.sum() == close(4e20)
 
 
 def test_a_game_that_soon_ends_is_swept_and_never_planned(compiled, monkeypatch):
@@ -117,6 +118,66 @@ def test_a_game_that_soon_ends_is_swept_and_never_planned(compiled, monkeypatch)
     flow = np.linalg.solve(np.eye(len(rows)) - matrix.T, np.eye(len(rows))[0])
     fate = absorb_sparse(chain)
     assert fate.mass + fate.visits == pytest.approx(flow, rel=1e-11, abs=1e-17)
+
+
+def three_gamblers(*coins, name=lambda broke: broke.index(0)):
+    """Each round one takes a coin from both others. Ends with the same name are one state."""
+    numbers, rows, states = {coins: 0}, [], [coins]
+    for state in states:
+        rows.append({})
+        for winner in range(3) if isinstance(state, tuple) else ():
+            after = tuple(n + (2 if i == winner else -1) for i, n in enumerate(state))
+            key = after if all(after) else str(name(after))
+            if key not in numbers:
+                numbers[key] = len(states)
+                states.append(key)
+            rows[-1][numbers[key]] = rows[-1].get(numbers[key], 0) + 1 / 3
+    return arrays(rows)
+
+
+def test_a_wide_grid_is_solved_by_levels_and_never_planned(compiled, monkeypatch):
+    chain = three_gamblers(40, 50, 61)
+    removed = absorb_sparse(chain, every_visit=True)
+    assert removed.visits.sum() == close(40 * 50 * 61 / (40 + 50 + 61 - 2))
+    monkeypatch.setattr(passing, "_WORTH_LEVELS", 0)
+    monkeypatch.delattr(passing, "dissect")
+    assert absorb_sparse(chain).mass == close(removed.mass)
+
+
+def test_each_of_many_ways_out_of_a_grid_keeps_its_digits(compiled, monkeypatch):
+    monkeypatch.setattr(passing, "_WORTH_LEVELS", 0)
+    for coins in (30, 30, 30), (1, 1, 130):
+        chain = three_gamblers(*coins, name=tuple)
+        assert absorb_sparse(chain).mass == close(absorb_sparse(chain, every_visit=True).mass)
+
+
+@pytest.mark.parametrize("last", [{}, {4002: 1.0}], ids=["end", "trap"])
+def test_a_rare_end_beyond_a_grid_keeps_its_digits(compiled, monkeypatch, last):
+    monkeypatch.setattr(passing, "_WORTH_LEVELS", 0)
+    size = 4000
+    rows, _ = from_conductances(size, SHAPES["grid"](random.Random(1), size))
+    rows = [{j: p * 0.98 for j, p in row.items()} | {size: 0.02} for row in rows]
+    rows[-1] = {size + 1: 1.0}
+    rows += [{}, {size + 2: 1.0}, last]
+    monkeypatch.setattr(passing, "_BEFORE_LEVELS", 0)
+    fate, removed = absorb_sparse(arrays(rows)), absorb(rows, 0)
+    rare = removed.never_ends + removed.ends.get(size + 2, 0)
+    assert 0 < rare < 1e-12
+    assert fate.mass[-1] + fate.never_ends == close(rare)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_levels_give_a_right_answer_or_none(compiled, shape):
+    size = 4000
+    rows, _ = from_conductances(size, SHAPES[shape](random.Random(1), size))
+    rows[-2:] = {}, {}
+    chain, members = arrays(rows), np.arange(size - 2, dtype=np.int32)
+    found = visits_by_levels(chain, members, np.eye(1, size - 2)[0], lambda work: None)
+    if found is None:
+        assert shape not in ("grid", "cube")
+    else:
+        ends = [found[0] @ [row.get(end, 0) for row in rows[:-2]] for end in (size - 2, size - 1)]
+        assert ends == close(list(absorb_sparse(chain, every_visit=True).mass[-2:]))
 
 
 @pytest.mark.parametrize("size", [100, 400])

@@ -7,7 +7,7 @@ absorbing state. Any other row is taken to sum to 1. A `Sparse` holds the same i
     sparse       passes probability through them in order; `absorption` does so for rows
     values       pulls rewards back through them
       dense        solves a small component, on a matrix
-      passing      solves a large one in arrays, by sweeps or with `arrays`
+      passing      solves a large one in arrays, by sweeps, by `multigrid` or with `arrays`
       balance      solves any in dicts, fractions too: by `reduction`, and then with `arrays`
     arrays       chooses between
       dissection   and fronts: states removed in dense blocks, for lines, rings and grids

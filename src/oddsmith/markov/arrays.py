@@ -41,7 +41,7 @@ def weights(moves: Edges, size: int) -> Vector:
     """The weights, on any scale, given the moves to other states."""
     if size <= _ONE_FRONT:
         return fronts.dense_weights(moves, size)
-    tier = Tier.of(moves.targets)
+    tier = Tier.of(moves.targets, worth=10)
     return planned_weights(moves, size, dissect(moves, size, tier), tier)
 
 
@@ -60,7 +60,9 @@ def planned_weights(
 
 def sweeps_worth(plan: Plan | None, moves: int) -> int:
     """How many sweeps take as long as a plan, or as long as anyone will wait."""
-    return int((plan.flops / _FLOPS_A_MOVE if plan else _MOST_MOVES) / moves)
+    return int(
+        plan.flops / _FLOPS_A_MOVE / moves if plan else max(_MOST_MOVES / moves, _FEW_SWEEPS)
+    )
 
 
 def too_dense(size: int) -> TooLargeError:

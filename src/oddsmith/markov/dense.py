@@ -29,6 +29,13 @@ class Table(NamedTuple):
         vectors = tier.full(width**2, zero), tier.full(width, 0, "int32"), tier.full(width, zero)
         return cls(*vectors, zero, FLOAT_SPAN if isinstance(zero, float) else zero)
 
+    def suits_any(self, parts: Components) -> bool:
+        """Whether it may be of use on any component. If not, its routines need no compiling."""
+        if isinstance(parts.bounds, list):
+            return True
+        sizes = parts.bounds[1:] - parts.bounds[:-1]
+        return bool(((sizes > 1) & (sizes < len(self.columns))).any())
+
 
 def load(table: Table, chain: Sparse, parts: Components, low: int, high: int) -> None:
     """Write the moves of the component at these places.

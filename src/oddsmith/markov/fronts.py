@@ -87,7 +87,7 @@ def _remove_in_blocks(matrix: Vector, count: int, tier: Tier) -> Any:
     for low in range(0, count, _BLOCK):
         high = min(low + _BLOCK, count)
         onward = matrix[low:high, high:]
-        visits = _visits(matrix[low:high, low:high], onward.sum(axis=1), tier)
+        visits = block_visits(matrix[low:high, low:high], onward.sum(axis=1), tier)
         most_visits = np.maximum(most_visits, visits.max())
         entries = matrix[high:, low:high] @ visits
         matrix[high:, high:] += entries @ onward
@@ -97,7 +97,7 @@ def _remove_in_blocks(matrix: Vector, count: int, tier: Tier) -> Any:
     return 1 / most_visits
 
 
-def _visits(block: Vector, leaks: Vector, tier: Tier) -> Vector:
+def block_visits(block: Vector, leaks: Vector, tier: Tier) -> Vector:
     """Expected visits to each state of a block from each: an inverse, found with no subtraction."""
     size, half = len(block), len(block) // 2
     if size <= (24 if tier.native else 3):
@@ -105,9 +105,11 @@ def _visits(block: Vector, leaks: Vector, tier: Tier) -> Vector:
         tier.run(_invert, visits.ravel(), leaks.copy())
         return visits
     there, back = block[:half, half:], block[half:, :half]
-    first = _visits(block[:half, :half], leaks[:half] + there.sum(axis=1), tier)
+    first = block_visits(block[:half, :half], leaks[:half] + there.sum(axis=1), tier)
     arrivals, returns, visits = first @ there, back @ first, np.empty_like(block)
-    second = _visits(block[half:, half:] + back @ arrivals, leaks[half:] + returns @ leaks[:half], tier)
+    second = block_visits(
+        block[half:, half:] + back @ arrivals, leaks[half:] + returns @ leaks[:half], tier
+    )
     visits[half:, half:], visits[half:, :half] = second, second @ returns
     visits[:half, half:] = crossing = arrivals @ second
     visits[:half, :half] = first + crossing @ returns

@@ -12,6 +12,9 @@ Number: TypeAlias = Any
 Rows: TypeAlias = Sequence[Mapping[int, Number]]
 Start: TypeAlias = int | Mapping[int, Number]
 
+MOST_DOUBT = 1e-11
+"""The share of any end's mass that a method which subtracts may leave unproved."""
+
 
 class Sparse(NamedTuple):
     """A chain as three vectors: the moves of state `i` lie from `starts[i]` to `starts[i + 1]`.

@@ -12,17 +12,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oddsmith.compiler.routines import compiled
+from oddsmith.compiler.routines import prepared
 from oddsmith.markov import arrays
 from oddsmith.markov.dissection import dissect
 from oddsmith.markov.edges import Edges
 from oddsmith.markov.graph import Components, Sparse
-from oddsmith.markov.tiers import Tier, Vector
+from oddsmith.markov.multigrid import visits_by_levels
+from oddsmith.markov.tiers import Charge, Tier, Vector
 from oddsmith.progress import announce
 
 _ERROR = 1e-13
 _ROUND = 8  # sweeps between two looks
 _BEFORE_PLANNING = 400  # sweeps, which take about as long as the removal of a grid
+_WORTH_LEVELS = 20_000  # states
+_BEFORE_LEVELS = 300
 _MOST_PLANNED = 4e7  # moves
 _ROUNDING = 1e-15  # of a ratio
 _LEAST = 1e-290  # visits; fewer may have lost digits
@@ -40,40 +43,58 @@ class _Sweeps(NamedTuple):
 class Passage:
     """The mass that waits in a component with a way out, on its way through."""
 
-    def __init__(self, chain: Sparse, parts: Components, part: int, mass: Vector) -> None:
+    def __init__(
+        self, chain: Sparse, parts: Components, part: int, mass: Vector, charge: Charge
+    ) -> None:
         # In the order of their numbers, the states' moves are read straight through memory.
         self.members = members = np.sort(parts.members(part))
         self.moves = int((chain.starts[members + 1] - chain.starts[members]).sum())
-        self._chain, self._parts, self._part = chain, parts, part
+        self._chain, self._parts, self._part, self._charge = chain, parts, part, charge
         self._total = mass[members].sum()
         self._entering = mass[members] / self._total
 
-    def visits(self, every_visit: bool) -> Vector:
-        """Raises FloatingPointError if floats cannot span them, or else TooLargeError."""
+    def visits(self, every_visit: bool) -> tuple[Vector, float]:
+        """The visits, and the mass that they may misplace, which is 0 with `every_visit`.
+
+        Raises FloatingPointError if floats cannot span them, or else TooLargeError.
+        """
+        has_levels = not every_visit and len(self.members) > _WORTH_LEVELS
+        visits, doubt = self._swept(_BEFORE_LEVELS if has_levels else _BEFORE_PLANNING), 0.0
+        if visits is None and has_levels:
+            found = visits_by_levels(self._chain, self.members, self._entering, self._charge)
+            visits, doubt = found or (None, 0.0)
+        if visits is None:
+            visits = self._planned(every_visit)
+        return visits * self._total, doubt * self._total
+
+    def _planned(self, every_visit: bool) -> Vector:
+        """The visits by removal, or by more sweeps if those are cheaper."""
         size, tier = len(self.members) + 1, Tier(on_arrays=True, native=True)
-        if self.moves > _MOST_PLANNED:
-            if (visits := self._swept(_BEFORE_PLANNING * 10)) is None:
-                raise arrays.too_dense(size - 1)
-        elif (visits := self._swept(_BEFORE_PLANNING)) is None:
-            moves = self._closed_up()
-            plan = dissect(moves, size, tier)
-            sweeps = arrays.sweeps_worth(plan, self.moves)
-            if sweeps < 2 * _BEFORE_PLANNING or (visits := self._swept(sweeps)) is None:
-                weights = arrays.planned_weights(moves, size, plan, tier, every_state=every_visit)
-                visits = weights[:-1] / weights[-1]
-        return visits * self._total
+        self._charge(2 * self.moves)
+        moves = self._closed_up() if self.moves <= _MOST_PLANNED else None
+        plan = moves and dissect(moves, size, tier)
+        sweeps = arrays.sweeps_worth(plan, self.moves)
+        if sweeps > 2 * _BEFORE_PLANNING and (visits := self._swept(sweeps)) is not None:
+            return visits
+        if not moves:
+            raise arrays.too_dense(len(self.members))
+        self._charge(int(min(sweeps * self.moves / 200, 1e8)))
+        weights = arrays.planned_weights(moves, size, plan, tier, every_state=every_visit)
+        return weights[:-1] / weights[-1]
 
     def _swept(self, most: int) -> Vector | None:
         """The visits, or None as soon as it is clear that `most` sweeps will not be enough."""
         chain, members = self._chain, self.members
         run = _Sweeps(members, np.zeros(chain.size), *np.zeros((3, len(members))))
         run.waiting[members] = self._entering
-        history = []
+        sweep, history = prepared(_sweep, chain, run), []
         for done in range(_ROUND, most + 1, _ROUND):
             announce("sweeps", done)
-            compiled(_sweep)(chain, run, _ROUND - 1)
+            self._charge(_ROUND * self.moves // 200)
+            for _ in range(_ROUND - 1):
+                sweep()
             before = run.latest.copy()
-            compiled(_sweep)(chain, run, 1)
+            sweep()
             left, error = run.waiting[members].sum(), math.inf
             if not _LEAST < left < math.inf:
                 break
@@ -86,7 +107,7 @@ class Passage:
                     if error < _ERROR:
                         return run.visits + run.latest * ((least + greatest) / 2)
             history.append((left, error))
-            if done >= most / 16 and len(history) > 2:
+            if done >= most / 20 and len(history) > 2:
                 half = len(history) // 2
                 rounds = min(map(_rounds_to_go, history[-1 - half], history[-1])) * half
                 if done + rounds * _ROUND > 2 * most:
@@ -116,17 +137,16 @@ def _rounds_to_go(before: float, now: float) -> float:
     return math.log(now / _ERROR) / (math.log(before) - math.log(now) or _ERROR)
 
 
-def _sweep(chain: Sparse, run: _Sweeps, count: int) -> None:
+def _sweep(chain: Sparse, run: _Sweeps) -> None:
     starts, targets, chances, waiting = chain.starts, chain.targets, chain.chances, run.waiting
-    for _ in range(count):
-        for member in range(len(run.members)):
-            state = run.members[member]
-            if not run.leaving[member]:
-                for move in range(starts[state], starts[state + 1]):
-                    if targets[move] != state:
-                        run.leaving[member] += chances[move]
-            visits = run.latest[member] = waiting[state] / run.leaving[member]
-            run.visits[member] += visits
+    for member in range(len(run.members)):
+        state = run.members[member]
+        if not run.leaving[member]:
             for move in range(starts[state], starts[state + 1]):
-                waiting[targets[move]] += visits * chances[move]
-            waiting[state] = 0.0
+                if targets[move] != state:
+                    run.leaving[member] += chances[move]
+        visits = run.latest[member] = waiting[state] / run.leaving[member]
+        run.visits[member] += visits
+        for move in range(starts[state], starts[state + 1]):
+            waiting[targets[move]] += visits * chances[move]
+        waiting[state] = 0.0

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from oddsmith.errors import TooLargeError
 from oddsmith.markov import balance, dense
 from oddsmith.markov.graph import (
+    MOST_DOUBT,
     Components,
     Number,
     Sparse,
@@ -17,7 +18,7 @@ from oddsmith.markov.graph import (
     nonzero,
     starting_mass,
 )
-from oddsmith.markov.tiers import Tier, Vector
+from oddsmith.markov.tiers import Charge, Tier, Vector
 
 __all__ = ["Fate", "Sparse", "absorb_sparse"]
 
@@ -49,54 +50,63 @@ class _Flow(NamedTuple):
 
 
 def absorb_sparse(
-    chain: Sparse, start: Start = 0, *, fractions: bool = False, every_visit: bool = False
+    chain: Sparse,
+    start: Start = 0,
+    *,
+    fractions: bool = False,
+    every_visit: bool = False,
+    charge: Charge = lambda work: None,
 ) -> Fate:
     """Follow the probability from `start` until it is absorbed or trapped.
 
-    States reached too rarely for a float cannot move `mass`, so their visits may be given as 0.
-    They could hold a game for long enough to move a mean, which `every_visit` rules out.
+    Without `every_visit`, `visits` is only good enough to give `mass`: a rare state's may be far
+    out, which could move a mean.
 
     >>> absorb_sparse(Sparse([0, 3, 3, 3], [0, 1, 2], [0.5, 0.125, 0.375])).mass
     [0.0, 0.25, 0.75]
     """
     tier, zero = Tier.of(chain.targets), Fraction(0) if fractions else 0.0
     entering = starting_mass(start, fractions)
+    charge(len(chain.targets) // 10 + 500_000 if tier.native else 3 * len(chain.targets))
     parts = find_components(chain.starts, chain.targets, list(entering))
     count = len(parts.bounds) - 1
     mass, visits, caught = (tier.full(n, zero) for n in (chain.size, chain.size, count))
     flow = _Flow(chain, parts, mass, visits, caught, zero)
     for state, p in entering.items():
         mass[state] = p
-    if count == chain.size - parts.bounds[0]:
-        tier.run(_through_states, flow)
-    else:
-        table, part = dense.Table.of(tier, zero), -1
-        while (part := tier.run(_through_components, flow, table, part)) < count:
-            if not (tier.native and _visit_in_arrays(flow, part, every_visit)):
-                _cross_in_dicts(flow, part, fractions)
+    table, part, doubts = dense.Table.of(tier, zero), -1, 0.0
+    onward = (_onward_by_table, flow, table) if table.suits_any(parts) else (_onward, flow)
+    while (part := tier.run(*onward, part)) < count:
+        doubt = _visit_in_arrays(flow, part, every_visit, charge) if tier.native else None
+        if doubt is None:
+            _cross_in_dicts(flow, part, fractions, charge)
+        doubts += doubt or 0.0
+    if doubts and any((ends[ends > 0] * MOST_DOUBT < doubts).any() for ends in (mass, caught)):
+        return absorb_sparse(chain, start, every_visit=True, charge=charge)
     traps = [(parts.members(part), p) for part, p in nonzero(caught).items()]
     return Fate(mass, visits, traps, sum((p for _, p in traps), zero))
 
 
-def _visit_in_arrays(flow: _Flow, part: int, every_visit: bool) -> bool:
-    """Find the visits to a large component. False if it needs the slow ways of `balance`."""
+def _visit_in_arrays(flow: _Flow, part: int, every_visit: bool, charge: Charge) -> float | None:
+    """Find a large component's visits, and return their doubt, or None if it needs `balance`."""
     from oddsmith.markov.arrays import too_far_apart
     from oddsmith.markov.passing import Passage
 
-    passage = Passage(flow.chain, flow.parts, part, flow.mass)
+    passage = Passage(flow.chain, flow.parts, part, flow.mass, charge)
     try:
-        flow.visits[passage.members] = passage.visits(every_visit)
+        flow.visits[passage.members], doubt = passage.visits(every_visit)
     except (FloatingPointError, TooLargeError) as error:
         if passage.moves <= _MOST_IN_DICTS:
-            return False
+            return None
         raise error if isinstance(error, TooLargeError) else too_far_apart() from None
-    return True
+    return doubt
 
 
-def _cross_in_dicts(flow: _Flow, part: int, fractions: bool) -> None:
+def _cross_in_dicts(flow: _Flow, part: int, fractions: bool, charge: Charge) -> None:
     """Move a component's mass out of it. Its visits may be too many for a float."""
     members = as_list(flow.parts.members(part))
     inside, outside = balance.split(flow.chain, members)
+    charge(20 * sum(map(len, inside)))
     leaks = [sum(p for _, p in beyond) for beyond in outside]
     entering = [type(flow.zero)(flow.mass[state]) for state in members]
     visits, leaving = balance.passage(inside, entering, leaks, fractions)
@@ -108,14 +118,8 @@ def _cross_in_dicts(flow: _Flow, part: int, fractions: bool) -> None:
             flow.mass[successor] += left * p / leak
 
 
-def _through_states(flow: _Flow) -> None:
-    """The routine for a chain in which no two states lead to each other."""
-    for part in range(len(flow.caught)):
-        _leave_state(flow, part)
-
-
-def _through_components(flow: _Flow, table: dense.Table, visited: int) -> int:
-    """Go on from a component whose visits were found elsewhere, to the next that is too large."""
+def _onward(flow: _Flow, visited: int) -> int:
+    """Go on from a component whose visits are found, to the next that needs them, or to the end."""
     chain, parts, count = flow.chain, flow.parts, len(flow.caught)
     for part in range(max(visited, 0), count):
         low, high, total = parts.bounds[part], parts.bounds[part + 1], flow.zero
@@ -128,7 +132,7 @@ def _through_components(flow: _Flow, table: dense.Table, visited: int) -> int:
             continue
         if not is_open(chain, parts, low, high):
             flow.caught[part] = total
-        elif part != visited and not _visit_in_table(flow, table, low, high, total):
+        elif part != visited:
             return part
         else:
             for place in range(low, high):
@@ -138,11 +142,22 @@ def _through_components(flow: _Flow, table: dense.Table, visited: int) -> int:
     return count
 
 
-def _visit_in_table(flow: _Flow, table: dense.Table, low: int, high: int, total: Number) -> bool:
+def _onward_by_table(flow: _Flow, table: dense.Table, part: int) -> int:
+    """The same, but stop only at a component that the table cannot solve."""
+    while True:
+        part = _onward(flow, part)
+        if part == len(flow.caught) or not _visit_in_table(flow, table, part):
+            return part
+
+
+def _visit_in_table(flow: _Flow, table: dense.Table, part: int) -> bool:
+    low, high, total = flow.parts.bounds[part], flow.parts.bounds[part + 1], flow.zero
     size, states = high - low, flow.parts.states
     if size >= len(table.columns):
         return False
     dense.load(table, flow.chain, flow.parts, low, high)
+    for place in range(low, high):
+        total += flow.mass[states[place]]
     for row in range(size):
         table.matrix[size * (size + 1) + row] = flow.mass[states[high - 1 - row]] / total
     least = dense.remove(table, size + 1, size)

@@ -8,6 +8,9 @@ from typing import Any, TypeAlias
 Vector: TypeAlias = Any
 """A NumPy vector, or a list, which needs no import and can hold fractions."""
 
+Charge: TypeAlias = Callable[[int], None]
+"""Is told of work before it is done, in units of 0.4 microseconds, and may raise to stop it."""
+
 WORTH_COMPILING = 40_000  # moves
 
 

@@ -29,7 +29,7 @@ from oddsmith.compiler.routines.expressions import call_address
 from oddsmith.compiler.routines.statements import write_module
 from oddsmith.compiler.routines.types import FLOAT, INT, Group, Type, Vector
 
-__all__ = ["call_address", "compiled"]
+__all__ = ["call_address", "compiled", "prepared"]
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,14 +37,21 @@ F = TypeVar("F", bound=Callable[..., Any])
 def compiled(function: F) -> F:
     """`function` as machine code, which is made once for each set of argument types."""
 
-    def run(*args: Any) -> Any:
-        native, result = _machine_code(function, tuple(map(_type_of, args)))
-        words = [word for arg in args for word in _words(arg)]
-        block = np.frombuffer(struct.pack(f"{len(words)}q", *words), np.int64)
-        word = native.entry("routine")(block.ctypes.data)
+    return cast(F, lambda *args: prepared(function, *args)())
+
+
+def prepared(function: Callable[..., Any], *args: Any) -> Callable[[], Any]:
+    """A compiled call that can be made many times, and then costs only a microsecond."""
+    native, result = _machine_code(function, tuple(map(_type_of, args)))
+    words = [word for arg in args for word in _words(arg)]
+    block = np.frombuffer(struct.pack(f"{len(words)}q", *words), np.int64)
+    entry, address = native.entry("routine"), block.ctypes.data
+
+    def run(kept_alive: object = (block, args)) -> Any:
+        word = entry(address)
         return None if result is None else word_float(word) if result == FLOAT else word
 
-    return cast(F, run)
+    return run
 
 
 @cache
