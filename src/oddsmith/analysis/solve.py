@@ -8,6 +8,7 @@ from typing import Any
 from oddsmith.analysis.haste import is_hurried
 from oddsmith.dist import Dist, Estimate
 from oddsmith.errors import TooLargeError
+from oddsmith.model.rng.decisions import Strategy
 from oddsmith.sampler import simulate
 from oddsmith.solver import OnlySimulable, exact_within_budget
 
@@ -19,6 +20,7 @@ def solve(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     fractions: bool = False,
     tolerance: float = 1e-12,
     max_states: int | None = None,
@@ -47,6 +49,7 @@ def solve(
         return exact_within_budget(
             model,
             params,
+            strategy=strategy,
             fractions=fractions,
             tolerance=tolerance,
             max_states=max_states,
@@ -61,6 +64,7 @@ def solve(
     estimate = simulate(
         model,
         params,
+        strategy=strategy,
         trials=trials,
         precision=precision,
         seed=seed,

@@ -12,7 +12,7 @@ from oddsmith.cli.help import grouped
 from oddsmith.cli.output import TYPED, complain, progress_bar
 from oddsmith.errors import InputError, OddsmithError
 
-COMMANDS = ("run", "dice", "deal", "board", "old-maid", "match", "league", "wait")
+COMMANDS = ("run", "best", "dice", "deal", "board", "old-maid", "match", "league", "wait")
 _INTERRUPTED = 130
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from oddsmith.errors import InputError
 from oddsmith.report.pictures.canvas import check_target
 
 
@@ -33,6 +34,13 @@ def count(text: str) -> int:
     except InvalidOperation:
         pass
     raise typer.BadParameter(f"{text!r} is not a whole number from 1 up, such as 100000 or 1e6.")
+
+
+def at_most_one(flags: dict[str, object]) -> None:
+    """Refuse two flags that do not go together."""
+    given = [flag for flag, value in flags.items() if value]
+    if len(given) > 1:
+        raise InputError(f"{given[0]} and {given[1]} do not go together. Leave one out.")
 
 
 def repeated(flag: str, metavar: str, help: str) -> Any:
@@ -116,4 +124,15 @@ ExactOption = Annotated[
 ]
 FractionsOption = Annotated[
     bool, typer.Option("--fractions", help="Work in exact fractions, not floats.")
+]
+SetOption = Annotated[
+    list[str] | None, repeated("--set", "NAME=VALUE", "Set a parameter or a constant.")
+]
+MaxStatesOption = Annotated[
+    int | None,
+    typer.Option("--max-states", metavar="N", parser=count, help="Stop solving past this."),
+]
+TimeoutOption = Annotated[
+    float | None,
+    typer.Option("--timeout", metavar="SECONDS", help="Stop solving after this long."),
 ]

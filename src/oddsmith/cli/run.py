@@ -11,7 +11,7 @@ from oddsmith.cli.options import repeated
 from oddsmith.errors import InputError
 
 GROUPS = {
-    "What to ask": "--set --stat --case --versus --sweep",
+    "What to ask": "--set --stat --case --versus --sweep --strategy",
     "Balancing": "--search --target --vary",
     "Output": "--format --plot --chart --title --x-label --y-label",
     "Solving": "--exact --fractions --max-states --timeout --tolerance",
@@ -29,9 +29,7 @@ def command(
             "Several are shown side by side. What follows -- goes to the script.",
         ),
     ],
-    settings: Annotated[
-        list[str] | None, repeated("--set", "NAME=VALUE", "Set a parameter or a constant.")
-    ] = None,
+    settings: options.SetOption = None,
     exact: options.ExactOption = False,
     fractions: options.FractionsOption = False,
     trials: options.TrialsOption = None,
@@ -48,6 +46,10 @@ def command(
         repeated("--case", "SETTINGS", "One of several to compare: 'Rogue: hit=7, dice=3'."),
     ] = None,
     sweeps: options.SweepOption = None,
+    strategy: Annotated[
+        str | None,
+        typer.Option("--strategy", metavar="FUNCTION", help="Make the choices of rng.decide."),
+    ] = None,
     stats: options.StatOption = None,
     search: Annotated[
         str | None,
@@ -63,16 +65,8 @@ def command(
         int | None,
         typer.Option("--game", metavar="N", min=1, help="Which game of the seed to trace."),
     ] = None,
-    max_states: Annotated[
-        int | None,
-        typer.Option(
-            "--max-states", metavar="N", parser=options.count, help="Stop solving past this."
-        ),
-    ] = None,
-    timeout: Annotated[
-        float | None,
-        typer.Option("--timeout", metavar="SECONDS", help="Stop solving after this long."),
-    ] = None,
+    max_states: options.MaxStatesOption = None,
+    timeout: options.TimeoutOption = None,
     tolerance: Annotated[
         float | None,
         typer.Option(
@@ -114,12 +108,12 @@ def command(
     several = len(models) > 1 or bool(versus) or len(cases or ()) > 1
     alone = {"--check": check, "--trace": trace, "--explain": explain, "--vary": vary}
     for study in ({"a comparison": several}, {"--sweep": sweeps}, {"--search": search}):
-        _at_most_one({**alone, **study})
-    _at_most_one({"--trials": trials, "--precision": precision})
-    _at_most_one({"--versus": versus, "--case": cases})
-    _at_most_one({"--trace": trace, "--plot": plot})
-    _at_most_one({"--trace": trace, "--search": search, "--vary": vary, "--chart": chart})
-    _at_most_one({"--check": check, "--trace": trace, "--stat": stats})
+        options.at_most_one({**alone, **study})
+    options.at_most_one({"--trials": trials, "--precision": precision})
+    options.at_most_one({"--versus": versus, "--case": cases})
+    options.at_most_one({"--trace": trace, "--plot": plot})
+    options.at_most_one({"--trace": trace, "--search": search, "--vary": vary, "--chart": chart})
+    options.at_most_one({"--check": check, "--trace": trace, "--stat": stats})
     if (search or vary) and len(stats or ()) > 1:
         raise InputError(f"{'--vary' if vary else '--search'} follows one --stat. Keep one.")
     goal = None if target is None else read_target(target)
@@ -168,8 +162,9 @@ def command(
                 "engine": engine,
             },
         )
+        method = replace(method, strategy=strategy)
         if trace:
-            answer = questions.traced(first, seed, game or 1)
+            answer = questions.traced(first, method, seed, game or 1)
         elif check:
             answer = questions.checked(first, method, wanted)
         elif vary:
@@ -187,9 +182,3 @@ def command(
     replace(answer, report=report).show(wanted.chart, format, plot)
     if answer.failed:
         raise typer.Exit(1)
-
-
-def _at_most_one(flags: dict[str, object]) -> None:
-    given = [flag for flag, value in flags.items() if value]
-    if len(given) > 1:
-        raise InputError(f"{given[0]} and {given[1]} do not go together. Leave one out.")
