@@ -21,11 +21,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 from typing import Any
 
 from oddsmith.dist.polynomials import (
     Chance,
+    Dense,
     Polynomial,
     Rational,
     common_step,
@@ -40,6 +41,7 @@ Score = Callable[[Any], int]
 
 _WIDE = decimal.Context(prec=28, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
 _RAREST_IN_FLOATS = math.log(1e-250)
+_FEW_KEPT, _FEW_CELLS = 100, 1_000_000  # within these, matrices are quicker than Horner's rule
 _MOST_SECONDS = 20
 
 
@@ -87,8 +89,15 @@ def keep_among(
     powers = [(scores[face] - least) // step for face in faces]
     one_end = len(dice) == 1 and not skipped
     kind = _affordable_storage(dice, powers, kept, skipped, one_end, exact, calls)
+    wide, narrow = _numbers(dice, kind, exact)
+    cells = kept**2 * sum(abs(a - b) for a, b in pairwise(powers))
+    if one_end and kind is Dense and wide is float and kept <= _FEW_KEPT and cells < _FEW_CELLS:
+        from oddsmith.dist.keep_arrays import best_of
+
+        ((die, n),) = dice
+        best = best_of(n, kept, powers, [float(die[face]) for face in faces])
+        return best.totals(kept * least, step)
     with decimal.localcontext(_WIDE):
-        wide, narrow = _numbers(dice, kind, exact)
         chances = [[wide(die.get(face, 0)) for face in faces] for die, _ in dice]
         pool = _Pool(powers, chances, [n for _, n in dice], kind, narrow)
         total = _by_threshold(pool, kept) if one_end else _by_face(pool, skipped, kept)

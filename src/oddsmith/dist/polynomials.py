@@ -33,7 +33,6 @@ Chances = Mapping[int, Chance]
 # Up to this many multiplications take a few milliseconds in plain Python. To load NumPy or FLINT
 # takes a hundred, and in a browser, seconds.
 _FEW_STEPS = 60_000
-_LONG_PRODUCT = 200_000
 _LIFT = 2.0**500
 
 
@@ -146,7 +145,7 @@ class Dense:
         a, b, start = self.chances, other.chances, self.start + other.start
         if not (len(a) and len(b)):
             return Dense.of({})
-        if len(a) * len(b) < _LONG_PRODUCT:
+        if len(a) * len(b) < 200_000:
             return Dense(start, np.convolve(a, b))
         # Lifting keeps the products out of the subnormal range, where a CPU is 50 times slower.
         product = np.convolve(a * _LIFT, b * _LIFT) * _LIFT**-2
@@ -169,20 +168,7 @@ class Dense:
         return Dense(start, total)
 
     def powers(self, weights: Sequence[Chance]) -> Dense:
-        import numpy as np
-
-        # With zeros as far as the power 0, each product has a place for the next weight.
-        low = min(self.start, 0)
-        size = max(self.start + len(self.chances), 1) - low
-        if len(weights) * size**2 >= _LONG_PRODUCT:
-            return _horner(self, weights)
-        factor = np.zeros(size)
-        factor[self.start - low :][: len(self.chances)] = self.chances
-        total = np.array(weights[-1:], float)
-        for count, weight in enumerate(weights[-2::-1], 1):
-            total = np.convolve(total, factor)
-            total[-low * count] += weight
-        return Dense(low * (len(weights) - 1), total)
+        return _horner(self, weights)
 
     def totals(self, start: int, step: int) -> dict[int, Chance]:
         totals = itertools.count(start + step * self.start, step)
