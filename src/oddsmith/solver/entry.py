@@ -9,6 +9,7 @@ from typing import Any
 from oddsmith.dist import Dist
 from oddsmith.errors import InputError, ModelError
 from oddsmith.model.reading import Model, read_model
+from oddsmith.model.rng.decisions import Strategy
 from oddsmith.solver.attempts import QUICK_WORK, Attempts
 from oddsmith.solver.audit import audit
 from oddsmith.solver.explore.games import Odds, solving
@@ -25,6 +26,7 @@ def exact(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     fractions: bool = False,
     tolerance: float = 1e-12,
     max_states: int | None = None,
@@ -38,7 +40,7 @@ def exact(
     than `tolerance` is left, which the result reports as `missing`. Past `max_states` (3,000,000
     by default) or `timeout` seconds it raises `TooLargeError`. It never gives an estimate.
     `shortcuts=False` only merges equal states. `audit=False` skips the closing check of the answer
-    against a short plain run.
+    against a short plain run. `strategy` makes the choices of `rng.decide`.
 
     >>> def duel(rng, aim=0.4):
     ...     while True:
@@ -49,15 +51,17 @@ def exact(
     >>> exact(duel, {"aim": 0.5}, fractions=True)["first"]
     Fraction(2, 3)
     """
-    _check(tolerance, max_states, timeout)
+    check_limits(max_states, timeout, tolerance)
     budget = Budget(max_states, timeout)
-    return _solved(read_model(model, params), fractions, tolerance, budget, shortcuts, audit)
+    read = read_model(model, params, strategy=strategy)
+    return _solved(read, fractions, tolerance, budget, shortcuts, audit)
 
 
 def exact_within_budget(
     model: Callable[..., Any],
     params: Mapping[str, Any] | None = None,
     *,
+    strategy: Strategy | None = None,
     fractions: bool = False,
     tolerance: float = 1e-12,
     max_states: int | None = None,
@@ -67,13 +71,14 @@ def exact_within_budget(
     share: float = 1,
 ) -> Dist:
     """`exact`, giving up after a `share` of a few seconds' work unless `max_states` is given."""
-    _check(tolerance, max_states, timeout)
+    check_limits(max_states, timeout, tolerance)
     if max_states:
         budget = Budget(max_states, timeout)
     else:
         seconds = timeout or share * SPARE_SECONDS
         budget = Budget(None, timeout, int(share * QUICK_WORK), seconds)
-    return _solved(read_model(model, params), fractions, tolerance, budget, shortcuts, audit)
+    read = read_model(model, params, strategy=strategy)
+    return _solved(read, fractions, tolerance, budget, shortcuts, audit)
 
 
 @contextmanager
@@ -122,7 +127,8 @@ def _solved(
     return attempts.answer(Shortcuts(() if shortcuts else CONDITIONS))
 
 
-def _check(tolerance: Any, max_states: Any, timeout: Any) -> None:
+def check_limits(max_states: Any, timeout: Any, tolerance: Any = 1e-12) -> None:
+    """Refuse limits that make no sense."""
     if not (isinstance(tolerance, Real) and 0 < float(tolerance) < 1):
         raise InputError(f"tolerance must be above 0 and below 1, not {tolerance!r}.")
     if max_states is not None and not (isinstance(max_states, Real) and float(max_states) >= 1):
