@@ -265,9 +265,9 @@ class Board:
         token = play.token_on(self._layout, place)
         unlimited = rules.doubles is not None and rules.doubles.limit is None
         if unlimited or self._layout.rolls_again:
-            tokens, rows = traffic.explored(self._play.roll, token)
+            tokens, chain = traffic.explored(self._play.roll, token)
             with self._naming_the_file():
-                for members, _ in markov.absorb(rows, 0).traps:
+                for members, _ in markov.absorb(chain, 0).traps:
                     traffic.check_turns_end([tokens[state] for state in members])
         return token
 

@@ -43,9 +43,9 @@ class Course:
 
 def course(turn: Step, start: Token, finish: int, fractions: bool) -> Course:
     """Raises `RuleError` if the finish cannot be reached at all."""
-    tokens, rows = explored(turn, start, fractions, finish)
-    fate = markov.absorb(rows, 0, fractions=fractions)
-    if all(rows):
+    tokens, chain = explored(turn, start, fractions, finish)
+    fate = markov.absorb(chain, 0, fractions=fractions)
+    if all(token[0] != finish for token in tokens):
         furthest = max(token[0] for token in tokens)
         raise RuleError(
             "race",
@@ -58,7 +58,7 @@ def course(turn: Step, start: Token, finish: int, fractions: bool) -> Course:
     visits[start[0]] = max(0.0, visits[start[0]] - 1)  # standing there at first ends no turn
     stuck = sorted({tokens[state][0] for members, _ in fate.traps for state in members})
     visits.update(dict.fromkeys(stuck, math.inf))
-    time = WaitingTime(rows, len(rows), fate, fractions, _TOLERANCE)
+    time = WaitingTime(chain, chain.size, fate, fractions, _TOLERANCE)
     return Course(time, {field: visits[field] for field in range(1, finish + 1)}, stuck)
 
 

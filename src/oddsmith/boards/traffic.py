@@ -30,8 +30,8 @@ class Traffic:
 
 def traffic(roll: Step, start: Token, fractions: bool) -> Traffic:
     """Solve the long run of `roll` from `start`."""
-    tokens, rows = explored(roll, start, fractions)
-    classes = markov.closed_classes(rows, 0, fractions=fractions)
+    tokens, chain = explored(roll, start, fractions)
+    classes = markov.closed_classes(chain, 0, fractions=fractions)
     turn_ends: dict[Token, Probability] = defaultdict(int)
     roll_ends: dict[Token, Probability] = defaultdict(int)
     for caught, shares in classes:
@@ -48,7 +48,7 @@ def traffic(roll: Step, start: Token, fractions: bool) -> Traffic:
 
 def explored(
     step: Step, start: Token, fractions: bool = False, finish: int | None = None
-) -> tuple[list[Token], list[dict[int, Probability]]]:
+) -> tuple[list[Token], markov.Sparse]:
     """Every token that can follow `start`, and the moves between them. The finish absorbs."""
     space = Space(
         read_model(step, takes_state=True),
@@ -59,7 +59,7 @@ def explored(
     )
     if not space.grow():
         raise space.too_large()
-    return space.states, space.rows
+    return space.states, space.chain()
 
 
 def check_turns_end(closed: Sequence[Token]) -> None:

@@ -9,9 +9,8 @@ def after(space: Space, steps: int, fractions: bool) -> Dist:
     """Only the states within `steps` of the start are looked for, so they need not run out."""
     if not space.grow(steps=steps):
         raise space.too_large()
-    rows = space.rows + [{}] * (len(space.states) - len(space.rows))
-    mass = markov.advance(rows, 0, steps, fractions=fractions)
-    return solved({space.states[i]: p for i, p in mass.items()}, states=len(rows))
+    mass = markov.advance(space.chain(), 0, steps, fractions=fractions)
+    return solved({space.states[i]: p for i, p in mass.items()}, states=len(space.states))
 
 
 def long_run(space: Space, fractions: bool, tolerance: float) -> Dist:
@@ -22,7 +21,7 @@ def long_run(space: Space, fractions: bool, tolerance: float) -> Dist:
             break
         if (dist := _near_the_start(space, negligible, tolerance)) is not None:
             return dist
-    classes = markov.closed_classes(space.rows, 0, fractions=fractions)
+    classes = markov.closed_classes(space.chain(), 0, fractions=fractions)
     notes = []
     if len(classes) > 1:
         notes.append(
@@ -30,7 +29,7 @@ def long_run(space: Space, fractions: bool, tolerance: float) -> Dist:
             "These shares are the average over games, and no single game shows them."
         )
     shares = {space.states[i]: caught * p for caught, within in classes for i, p in within.items()}
-    return solved(shares, notes=notes, states=len(space.rows))
+    return solved(shares, notes=notes, states=space.known)
 
 
 def _near_the_start(space: Space, negligible: float, tolerance: float) -> Dist | None:
@@ -39,14 +38,14 @@ def _near_the_start(space: Space, negligible: float, tolerance: float) -> Dist |
     The moves out of the known states are dropped, which walls the chain in. It must then spend a
     negligible share of its time in the half of them that lies next to the wall.
     """
-    known = len(space.rows)
-    fate = markov.absorb(space.rows + [{}] * (len(space.states) - known), 0)
+    known, chain = space.known, space.chain()
+    fate = markov.absorb(chain, 0)
     if fate.traps and sum(fate.ends.values()) > negligible:
         return None  # a wall would send back to a trap what in truth may escape for good
-    walled = [{j: p for j, p in row.items() if j < known} for row in space.rows]
+    walled = markov.within(chain, known)
     shares = markov.long_run(walled, 0)
     # Both ends of a move through the wall count as far, however early the nearer was found.
-    far = (i for i in shares if i >= known / 2 or len(walled[i]) < len(space.rows[i]))
+    far = (i for i in shares if i >= known / 2 or walled.width(i) < chain.width(i))
     if sum(shares[i] for i in far) > negligible:
         return None
     missing = 0.0

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import compress
 from typing import Any
 
-from oddsmith.dist import Probability
 from oddsmith.errors import TooLargeError
+from oddsmith.markov import Sparse
 from oddsmith.model.reading import Model
 from oddsmith.progress import announce
 from oddsmith.solver import transitions
@@ -19,7 +19,7 @@ _SAMPLE = 256  # states between two looks at the memory
 
 
 class Space:
-    """The states found so far, and the moves of the first `len(rows)` of them.
+    """The states found so far, and the moves of the first `known` of them.
 
     A state that `stops` accepts gets an empty row, and what lies beyond it is not looked for.
     """
@@ -34,16 +34,27 @@ class Space:
         max_states: int | None = None,
     ) -> None:
         self.states = [start]
-        self.rows: list[dict[int, Probability]] = []
+        self._moves = Sparse([0], [], [])
         self._numbers = {start: 0}
         self._model, self._fractions, self._stops = model, fractions, stops
         self._max_states = max_states or MAX_STATES
         self._bytes_left = max(self._max_states, MAX_STATES) * _BYTES_A_STATE
 
     @property
+    def known(self) -> int:
+        """How many states have their moves."""
+        return self._moves.size
+
+    def chain(self) -> Sparse:
+        """The moves so far. States that have none yet are absorbing."""
+        starts, targets, chances = self._moves
+        padded = starts + starts[-1:] * (len(self.states) - self.known)
+        return Sparse.of(Sparse(padded, targets, chances), fractions=self._fractions)
+
+    @property
     def complete(self) -> bool:
         """Whether every state that can be reached has its row."""
-        return len(self.rows) == len(self.states)
+        return self.known == len(self.states)
 
     def grow(self, size: int = sys.maxsize, *, steps: int = sys.maxsize) -> bool:
         """Find the moves of the first `size` states, looking no more than `steps` further ahead.
@@ -54,36 +65,38 @@ class Space:
             return True
         with transitions(self._model, fractions=self._fractions) as rows_of:
             for _ in range(steps):
-                if self.complete or len(self.rows) >= size:
+                if self.complete or self.known >= size:
                     break
                 if not self._add_rows(rows_of, min(size, len(self.states))):
                     return False
         return True
 
     def _add_rows(self, rows_of: Callable[[Any], Iterator[Mapping[Any, Any]]], size: int) -> bool:
-        states, rows, numbers, stops = self.states, self.rows, self._numbers, self._stops
-        waiting = states[len(rows) : min(size, self._max_states)]
+        states, numbers, stops = self.states, self._numbers, self._stops
+        starts, targets, chances = self._moves
+        waiting = states[self.known : min(size, self._max_states)]
         going = [stops is None or not stops(state) for state in waiting]
         found = rows_of(list(compress(waiting, going)))
         for state, goes in zip(waiting, going, strict=True):
             if self._bytes_left < 0:
                 return False
-            row = {}
             if goes:
                 for successor, p in next(found).items():
                     number = numbers.get(successor)
                     if number is None:
                         number = numbers[successor] = len(states)
                         states.append(successor)
-                    row[number] = p
-            rows.append(row)
-            self._bytes_left -= len(row) * _BYTES_A_MOVE
-            if not len(rows) % _SAMPLE:
+                    if p:
+                        targets.append(number)
+                        chances.append(p)
+            starts.append(len(targets))
+            self._bytes_left -= (starts[-1] - starts[-2]) * _BYTES_A_MOVE
+            if not self.known % _SAMPLE:
                 self._bytes_left -= 4 * _SAMPLE * _size_of(state)  # the engine keeps copies
-                announce("states", len(rows))
+                announce("states", self.known)
             if len(states) > 4 * self._max_states:
                 return False
-        return len(rows) >= size
+        return self.known >= size
 
     def stages(self, tolerance: float, at_first: float) -> Iterator[float]:
         """Grow in ever larger stages. After each, yield the chance that may be cut off there.
@@ -105,7 +118,7 @@ class Space:
         latest = self.states[-1]
         shown = repr(latest)[:60] if _size_of(latest) < 1000 else "a very large one"
         return TooLargeError(
-            f"{self._model.place}: {self._model.name}() reaches over {len(self.rows):,} states, "
+            f"{self._model.place}: {self._model.name}() reaches over {self.known:,} states, "
             f"and more keep coming (the latest is {shown}). Keep counters and history out of the "
             "state, or cap them with min(). If the states do run out, raise max_states."
         )

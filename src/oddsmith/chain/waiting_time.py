@@ -17,11 +17,10 @@ def time_to(space: Space, fractions: bool, tolerance: float) -> "WaitingTime":
     stages = space.stages(0 if fractions else tolerance, at_first=1e-50)
     while True:
         negligible = next(stages)
-        known = len(space.rows)
-        rows = space.rows + [{}] * (len(space.states) - known)
-        fate = markov.absorb(rows, 0, fractions=fractions)
+        known, chain = space.known, space.chain()
+        fate = markov.absorb(chain, 0, fractions=fractions)
         if sum(mass for state, mass in fate.ends.items() if state >= known) <= negligible:
-            return WaitingTime(rows, known, fate, fractions, tolerance)
+            return WaitingTime(chain, known, fate, fractions, tolerance)
 
 
 class WaitingTime(Dist):
@@ -29,18 +28,18 @@ class WaitingTime(Dist):
 
     def __init__(
         self,
-        rows: list[dict[int, Probability]],
+        chain: markov.Sparse,
         known: int,
         fate: markov.Absorption,
         fractions: bool,
         tolerance: float,
     ) -> None:
         """The states from `known` on were not explored. Other empty rows meet the condition."""
-        self._rows, self._known, self._fate = rows, known, fate
+        self._chain, self._known, self._fate = chain, known, fate
         self._fractions, self._tolerance = fractions, tolerance
         self._never_ends, self._states = fate.never_ends, known
         far = 0.0
-        if known < len(rows):
+        if known < chain.size:
             far = sum(visits for state, visits in fate.visits.items() if state >= known / 2)
             self._notes = (
                 f"The states did not run out. The nearest {known:,} were solved, and the mean "
@@ -57,11 +56,11 @@ class WaitingTime(Dist):
         cut = sum(p for state, p in self._fate.ends.items() if state >= self._known)
         if not arriving:
             return solved({}, missing=cut)
-        rows = _leading_to(self._rows, list(arriving))
-        loops = any(len(c) > 1 or c[0] in rows[c[0]] for c in markov.components(rows, [0]))
+        chain = markov.leading_to(self._chain, arriving)
+        loops = markov.has_cycle(chain)
         total = sum(arriving.values())
         times, left = markov.arrivals(
-            rows,
+            chain,
             0,
             tolerance=self._tolerance * total if loops else 0,
             fractions=self._fractions,
@@ -78,7 +77,7 @@ class WaitingTime(Dist):
     @cached_property
     def _variance(self) -> Probability:
         # Starting afresh from every visit counts T + (T - 1) + ... + 1 steps for a wait of T.
-        triangle = markov.absorb(self._rows, self._fate.visits, fractions=self._fractions).steps
+        triangle = markov.absorb(self._chain, self._fate.visits, fractions=self._fractions).steps
         return 2 * triangle - self._fate.steps * (self._fate.steps + 1)
 
     @cached_property
@@ -104,7 +103,7 @@ class WaitingTime(Dist):
 
     def std(self) -> float:
         """The standard deviation of the number of steps, solved likewise."""
-        if self.never_ends or self._known < len(self._rows):
+        if self.never_ends or self._known < self._chain.size:
             return super().std()
         mean = self.mean()
         if mean > 1e150:
@@ -128,15 +127,3 @@ class WaitingTime(Dist):
             return as_table()
         except TooLargeError:
             return f"Dist(too long to list, mean={self._mean})"
-
-
-def _leading_to(
-    rows: list[dict[int, Probability]], goals: list[int]
-) -> list[dict[int, Probability]]:
-    """The same rows without the moves into states from which no goal can be reached."""
-    sources: list[list[int]] = [[] for _ in rows]
-    for state, row in enumerate(rows):
-        for successor in row:
-            sources[successor].append(state)
-    hopeful = {state for members in markov.components(sources, goals) for state in members}
-    return [{j: p for j, p in row.items() if j in hopeful} for row in rows]

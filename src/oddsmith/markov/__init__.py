@@ -12,6 +12,7 @@ absorbing state. Any other row is taken to sum to 1. A `Sparse` holds the same i
     arrays       chooses between
       dissection   and fronts: states removed in dense blocks, for lines, rings and grids
       iteration    for well-mixed chains, where removal would fill the matrix
+    pruning      leaves moves out
     stepping     follows the chain step by step
     tiers        runs the loops of all these as machine code, or as they stand
 
@@ -20,15 +21,20 @@ tiny the probability or stiff the chain.
 """
 
 from oddsmith.markov.absorption import Absorption, absorb, closed_classes, long_run
-from oddsmith.markov.graph import components
+from oddsmith.markov.graph import Sparse, components
+from oddsmith.markov.pruning import has_cycle, leading_to, within
 from oddsmith.markov.stepping import advance, arrivals
 
 __all__ = [
     "Absorption",
+    "Sparse",
     "absorb",
     "advance",
     "arrivals",
     "closed_classes",
     "components",
+    "has_cycle",
+    "leading_to",
     "long_run",
+    "within",
 ]

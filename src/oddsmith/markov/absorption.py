@@ -1,4 +1,4 @@
-"""Where a chain given as rows ends up, and its long run."""
+"""Where a chain ends up, and its long run, as dicts of the states that matter."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -7,6 +7,9 @@ from oddsmith.dist.ratios import added
 from oddsmith.markov import balance
 from oddsmith.markov.graph import Number, Rows, Sparse, Start, as_list, nonzero
 from oddsmith.markov.sparse import absorb_sparse
+from oddsmith.markov.tiers import Vector
+
+_FEW = 150  # states, which are solved as quickly in dicts
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Absorption:
         return added(visits) if isinstance(self.never_ends, Fraction) else sum(visits)
 
 
-def absorb(rows: Rows, start: Start, *, fractions: bool = False) -> Absorption:
+def absorb(rows: Rows | Sparse, start: Start, *, fractions: bool = False) -> Absorption:
     """Follow the probability from `start` until it is absorbed or trapped.
 
     >>> ruin = [{}, {0: 0.5, 2: 0.5}, {1: 0.5, 3: 0.5}, {}]
@@ -44,7 +47,7 @@ def absorb(rows: Rows, start: Start, *, fractions: bool = False) -> Absorption:
 
 
 def closed_classes(
-    rows: Rows, start: Start, *, fractions: bool = False
+    rows: Rows | Sparse, start: Start, *, fractions: bool = False
 ) -> list[tuple[Number, dict[int, Number]]]:
     """The chance of each closed class or absorbing state, and its stationary distribution.
 
@@ -54,14 +57,12 @@ def closed_classes(
     chain = Sparse.of(rows, fractions=fractions)
     fate = absorb_sparse(chain, start, fractions=fractions)
     classes = [(mass, {state: 1}) for state, mass in nonzero(fate.mass).items()]
-    for states, caught in fate.traps:
-        members = as_list(states)
-        shares = balance.stationary(balance.split(chain, members)[0], fractions)
-        classes.append((caught, dict(zip(members, shares, strict=True))))
+    for members, caught in fate.traps:
+        classes.append((caught, _stationary(chain, members, fractions)))
     return classes
 
 
-def long_run(rows: Rows, start: Start, *, fractions: bool = False) -> dict[int, Number]:
+def long_run(rows: Rows | Sparse, start: Start, *, fractions: bool = False) -> dict[int, Number]:
     """The expected share of all time that is spent in each state, leaving out shares of zero.
 
     >>> long_run([{1: 1.0}, {2: 1.0}, {1: 1.0}], 0)
@@ -73,3 +74,15 @@ def long_run(rows: Rows, start: Start, *, fractions: bool = False) -> dict[int, 
         for state, share in shares.items()
         if (p := caught * share)
     }
+
+
+def _stationary(chain: Sparse, members: Vector, fractions: bool) -> dict[int, Number]:
+    """The long run of one closed class."""
+    if not isinstance(members, list) and len(members) > _FEW:
+        from oddsmith.markov import arrays
+
+        with arrays.unless_dicts_can(chain, members):
+            return arrays.stationary(chain, members)
+    states = as_list(members)
+    found = balance.stationary(balance.split(chain, states)[0], fractions)
+    return dict(zip(states, found, strict=True))

@@ -3,6 +3,8 @@
 Each function raises FloatingPointError if the weights lie too far apart for floats.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 
 import numpy as np
@@ -18,7 +20,26 @@ from oddsmith.markov.tiers import Tier, Vector
 _ONE_FRONT = 700  # states; up to here a dense matrix is quicker than a plan
 _FLOPS_A_MOVE = 50  # dense flops that take as long as following one sparse move
 _MOST_MOVES = 2e10
+_MOST_IN_DICTS = 8e6  # moves, with a state counted as several
 _FEW_SWEEPS = 2000  # a plan that costs no more is not worth a gamble on iteration
+
+
+@contextmanager
+def unless_dicts_can(chain: Sparse, members: Vector) -> Iterator[None]:
+    """Pass over a failure to solve a component, if it is small enough for the ways of `balance`."""
+    try:
+        yield
+    except (FloatingPointError, TooLargeError) as error:
+        if chain.moves_of(members) + 6 * len(members) > _MOST_IN_DICTS:
+            raise error if isinstance(error, TooLargeError) else _too_far_apart() from None
+
+
+def stationary(chain: Sparse, members: Vector) -> dict[int, float]:
+    """The long run of a closed class."""
+    members = np.sort(members)
+    moves = Edges.among(chain, members)
+    found = weights(moves.where(moves.sources != moves.targets), len(members))
+    return dict(zip(members.tolist(), (found / found.sum()).tolist(), strict=True))
 
 
 def float_weights(moves: Rows) -> list[float]:
@@ -33,7 +54,7 @@ def wide_weights(moves: Rows) -> list[Decimal]:
     try:
         found = weights(shape._replace(chances=chances), len(moves))
     except FloatingPointError:
-        raise too_far_apart() from None
+        raise _too_far_apart() from None
     return [Decimal(str(weight)) for weight in found]
 
 
@@ -73,7 +94,7 @@ def too_dense(size: int) -> TooLargeError:
     )
 
 
-def too_far_apart() -> TooLargeError:
+def _too_far_apart() -> TooLargeError:
     """The error for weights that no type of number at hand can span."""
     return TooLargeError(
         "The chances of this chain's states lie too many powers of ten apart to be solved. "

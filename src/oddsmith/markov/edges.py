@@ -27,6 +27,14 @@ class Edges(NamedTuple):
         moves = np.repeat(starts[states + 1] - np.cumsum(counts), counts) + np.arange(len(sources))
         return cls(sources, targets[moves], chances[moves])
 
+    @classmethod
+    def among(cls, chain: Sparse, states: Vector) -> "Edges":
+        """The moves of some states, numbered afresh. All other states are `len(states)`."""
+        moves, size = cls.of(chain, states), len(states)
+        numbers = np.zeros(chain.size, np.int32)  # of which only the parts in use take memory
+        numbers[states] = np.arange(-size, 0)
+        return moves._replace(targets=numbers[moves.targets] + np.int32(size))
+
     def where(self, kept: Vector) -> "Edges":
         """The moves that a mask keeps."""
         return Edges(*(vector[kept] for vector in self))

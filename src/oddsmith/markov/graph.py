@@ -27,12 +27,13 @@ class Sparse(NamedTuple):
     chances: Vector
 
     @classmethod
-    def of(cls, rows: Rows, *, fractions: bool = False) -> "Sparse":
-        """The same chain: in lists if it is small or in fractions, and else in arrays."""
-        # A probability that underflowed to 0 is not a way out of a state.
-        rows = [row if all(row.values()) else {j: p for j, p in row.items() if p} for row in rows]
-        flat = cls(*_flattened(rows), list(chain.from_iterable(row.values() for row in rows)))
-        return flat if fractions or len(flat.targets) < 4 * WORTH_COMPILING else flat.as_arrays()
+    def of(cls, rows: "Rows | Sparse", *, fractions: bool = False) -> "Sparse":
+        """The same chain, in arrays if it is large and not in fractions."""
+        if not isinstance(rows, Sparse):
+            # A probability that underflowed to 0 is not a way out of a state.
+            kept = [r if all(r.values()) else {j: p for j, p in r.items() if p} for r in rows]
+            rows = cls(*_flattened(kept), list(chain.from_iterable(r.values() for r in kept)))
+        return rows if fractions or len(rows.targets) < 4 * WORTH_COMPILING else rows.as_arrays()
 
     @property
     def size(self) -> int:
@@ -46,6 +47,14 @@ class Sparse(NamedTuple):
         if not isinstance(self.starts, list):
             return self
         return Sparse(*map(np.array, self, (np.int64, np.int32, np.float64)))
+
+    def width(self, state: int) -> int:
+        """How many moves a state has."""
+        return int(self.starts[state + 1] - self.starts[state])
+
+    def moves_of(self, states: Vector) -> int:
+        """How many moves some states have, in a chain in arrays."""
+        return int((self.starts[states + 1] - self.starts[states]).sum())
 
     def row(self, state: int) -> Iterable[tuple[int, Number]]:
         """The target and chance of each of a state's moves."""

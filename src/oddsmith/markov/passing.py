@@ -16,7 +16,7 @@ from oddsmith.compiler.routines import prepared
 from oddsmith.markov import arrays
 from oddsmith.markov.dissection import dissect
 from oddsmith.markov.edges import Edges
-from oddsmith.markov.graph import Components, Sparse
+from oddsmith.markov.graph import Sparse
 from oddsmith.markov.multigrid import visits_by_levels
 from oddsmith.markov.tiers import Charge, Tier, Vector
 from oddsmith.progress import announce
@@ -43,13 +43,10 @@ class _Sweeps(NamedTuple):
 class Passage:
     """The mass that waits in a component with a way out, on its way through."""
 
-    def __init__(
-        self, chain: Sparse, parts: Components, part: int, mass: Vector, charge: Charge
-    ) -> None:
+    def __init__(self, chain: Sparse, members: Vector, mass: Vector, charge: Charge) -> None:
         # In the order of their numbers, the states' moves are read straight through memory.
-        self.members = members = np.sort(parts.members(part))
-        self.moves = int((chain.starts[members + 1] - chain.starts[members]).sum())
-        self._chain, self._parts, self._part, self._charge = chain, parts, part, charge
+        self.members = members = np.sort(members)
+        self._chain, self._moves, self._charge = chain, chain.moves_of(members), charge
         self._total = mass[members].sum()
         self._entering = mass[members] / self._total
 
@@ -70,15 +67,15 @@ class Passage:
     def _planned(self, every_visit: bool) -> Vector:
         """The visits by removal, or by more sweeps if those are cheaper."""
         size, tier = len(self.members) + 1, Tier(on_arrays=True, native=True)
-        self._charge(2 * self.moves)
-        moves = self._closed_up() if self.moves <= _MOST_PLANNED else None
+        self._charge(2 * self._moves)
+        moves = self._closed_up() if self._moves <= _MOST_PLANNED else None
         plan = moves and dissect(moves, size, tier)
-        sweeps = arrays.sweeps_worth(plan, self.moves)
+        sweeps = arrays.sweeps_worth(plan, self._moves)
         if sweeps > 2 * _BEFORE_PLANNING and (visits := self._swept(sweeps)) is not None:
             return visits
         if not moves:
             raise arrays.too_dense(len(self.members))
-        self._charge(int(min(sweeps * self.moves / 200, 1e8)))
+        self._charge(int(min(sweeps * self._moves / 200, 1e8)))
         weights = arrays.planned_weights(moves, size, plan, tier, every_state=every_visit)
         return weights[:-1] / weights[-1]
 
@@ -90,7 +87,7 @@ class Passage:
         sweep, history = prepared(_sweep, chain, run), []
         for done in range(_ROUND, most + 1, _ROUND):
             announce("sweeps", done)
-            self._charge(_ROUND * self.moves // 200)
+            self._charge(_ROUND * self._moves // 200)
             for _ in range(_ROUND - 1):
                 sweep()
             before = run.latest.copy()
@@ -116,12 +113,8 @@ class Passage:
 
     def _closed_up(self) -> Edges:
         """The moves, with a last state that takes all that leaves and sends it in again."""
-        outside, places = len(self.members), self._parts.places
-        sources, targets, chances = Edges.of(self._chain, self.members)
-        low, high = self._parts.bounds[self._part : self._part + 2]
-        numbers = np.full(outside + 1, outside, np.int32)
-        numbers[places[self.members] - low] = np.arange(outside)
-        targets = numbers[np.minimum(places[targets], high) - low]
+        outside = len(self.members)
+        sources, targets, chances = Edges.among(self._chain, self.members)
         entries, onward = np.flatnonzero(self._entering).astype(np.int32), sources != targets
         return Edges(
             np.concatenate([sources[onward], np.full_like(entries, outside)]),

@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from oddsmith.dist.ratios import like
-from oddsmith.errors import TooLargeError
 from oddsmith.markov import balance, dense
 from oddsmith.markov.graph import (
     MOST_DOUBT,
@@ -23,7 +22,6 @@ from oddsmith.markov.tiers import Charge, Tier, Vector
 
 __all__ = ["Fate", "Sparse", "absorb_sparse"]
 
-_MOST_IN_DICTS = 5_000_000  # moves
 _FEW_FRACTIONS = 2000  # moves; for more it pays to load FLINT, whose fractions are quicker
 
 
@@ -101,17 +99,14 @@ def absorb_sparse(
 
 def _visit_in_arrays(flow: _Flow, part: int, every_visit: bool, charge: Charge) -> float | None:
     """Find a large component's visits, and return their doubt, or None if it needs `balance`."""
-    from oddsmith.markov.arrays import too_far_apart
+    from oddsmith.markov.arrays import unless_dicts_can
     from oddsmith.markov.passing import Passage
 
-    passage = Passage(flow.chain, flow.parts, part, flow.mass, charge)
-    try:
+    passage = Passage(flow.chain, flow.parts.members(part), flow.mass, charge)
+    with unless_dicts_can(flow.chain, passage.members):
         flow.visits[passage.members], doubt = passage.visits(every_visit)
-    except (FloatingPointError, TooLargeError) as error:
-        if passage.moves <= _MOST_IN_DICTS:
-            return None
-        raise error if isinstance(error, TooLargeError) else too_far_apart() from None
-    return doubt
+        return doubt
+    return None
 
 
 def _cross_in_dicts(flow: _Flow, part: int, fractions: bool, charge: Charge) -> None:

@@ -7,8 +7,10 @@ from math import lcm
 from typing import Any
 
 from oddsmith.errors import TooLargeError
-from oddsmith.markov.graph import Number, Rows, Sparse, Start, starting_mass
+from oddsmith.markov.graph import Number, Rows, Sparse, Start, nonzero, starting_mass
 from oddsmith.progress import announce
+
+_Listed = list[list[tuple[int, Number]]]
 
 _PYTHON_MOVES = 30_000  # followed in Python before arrays are worth building
 _MOST_MOVES = 3e10
@@ -17,29 +19,32 @@ _MOST_FRACTION_WORK = 2e11  # moves × bits
 _MOST_SQUARED = 3000  # states in a dense matrix that is raised to a power
 
 
-def advance(rows: Rows, start: Start, steps: int, *, fractions: bool = False) -> dict[int, Number]:
+def advance(
+    rows: Rows | Sparse, start: Start, steps: int, *, fractions: bool = False
+) -> dict[int, Number]:
     """The mass on each state after `steps` steps. What is absorbed stays where it is.
 
     >>> advance([{0: 0.5, 1: 0.5}, {}], 0, 3)
     {0: 0.125, 1: 0.875}
     """
-    rows = [row or {state: 1} for state, row in enumerate(rows)]
-    mass = starting_mass(start, fractions)
+    chain, mass = Sparse.of(rows, fractions=fractions), starting_mass(start, fractions)
+    size, moves = chain.size, max(len(chain.targets), chain.size)
     if fractions:
-        counts, total = next(islice(_whole_numbers(rows, mass), steps, None))
+        counts, total = next(islice(_whole_numbers(_staying(chain), mass), steps, None))
         return {state: Fraction(count, total) for state, count in counts.items() if count}
-    moves = sum(map(len, rows))
     if steps * moves <= _PYTHON_MOVES:
+        staying = _staying(chain) if steps else []
         for _ in range(steps):
-            mass = _step(rows, mass)
+            mass = _step(staying, mass)
         return {state: p for state, p in mass.items() if p}
 
     import numpy as np
 
-    edges, vector = _as_arrays(rows, mass)
+    edges, ends, vector = _as_arrays(chain, mass)
     work = steps * (moves + _STEP_OVERHEAD)
-    if len(rows) <= _MOST_SQUARED and len(rows) ** 3 * steps.bit_length() < 25 * work:
-        power = np.zeros((len(rows), len(rows)))
+    if size <= _MOST_SQUARED and size**3 * steps.bit_length() < 25 * work:
+        power = np.zeros((size, size))
+        power[ends, ends] = 1
         np.add.at(power, (edges.targets, edges.sources), edges.chances)
         for bit in reversed(f"{steps:b}"):
             if bit == "1":
@@ -48,19 +53,25 @@ def advance(rows: Rows, start: Start, steps: int, *, fractions: bool = False) ->
             power /= power.sum(axis=0)  # or rounding would double with every squaring
     elif work > _MOST_MOVES:
         raise TooLargeError(
-            f"{steps:,} steps over {len(rows):,} states are too many to follow. "
+            f"{steps:,} steps over {size:,} states are too many to follow. "
             "Ask for fewer, or for the long run."
         )
     else:
-        step = edges.stepper(len(rows), steps)
+        step = edges.stepper(size, steps)
         for done in range(steps):
             announce("steps", done, steps)
-            vector = step(vector)
-    return {state: p for state, p in enumerate(vector.tolist()) if p}
+            stopped, vector = vector[ends], step(vector)
+            vector[ends] += stopped
+    return nonzero(vector)
 
 
 def arrivals(
-    rows: Rows, start: Start, *, tolerance: float, fractions: bool = False, at_least: float = 0
+    rows: Rows | Sparse,
+    start: Start,
+    *,
+    tolerance: float,
+    fractions: bool = False,
+    at_least: float = 0,
 ) -> tuple[list[Number], Number]:
     """The mass absorbed at step 0, 1, 2 ... until at most `tolerance` is left, and what is left.
 
@@ -70,11 +81,15 @@ def arrivals(
     >>> arrivals([{0: 0.5, 1: 0.5}, {}], 0, tolerance=0.2)
     ([0.0, 0.5, 0.25, 0.125], 0.125)
     """
-    mass = starting_mass(start, fractions)
+    chain, mass = Sparse.of(rows, fractions=fractions), starting_mass(start, fractions)
     absorbed = []
-    if at_least * (sum(map(len, rows)) + _STEP_OVERHEAD) < _MOST_MOVES:
+    if at_least * (len(chain.targets) + _STEP_OVERHEAD) < _MOST_MOVES:
         steps = max(10 * at_least, 1000)
-        table = _rational_arrivals(rows, mass) if fractions else _float_arrivals(rows, mass, steps)
+        table = (
+            _rational_arrivals(_listed(chain), mass)
+            if fractions
+            else _float_arrivals(chain, mass, steps)
+        )
         for arrived, left in table:
             absorbed.append(arrived)
             if left <= tolerance:
@@ -85,29 +100,39 @@ def arrivals(
     )
 
 
-def _step(rows: Rows, mass: dict[int, Number]) -> dict[int, Number]:
+def _listed(chain: Sparse) -> _Listed:
+    return [list(chain.row(state)) for state in range(chain.size)]
+
+
+def _staying(chain: Sparse) -> _Listed:
+    return [row or [(state, 1)] for state, row in enumerate(_listed(chain))]
+
+
+def _step(rows: _Listed, mass: dict[int, Number]) -> dict[int, Number]:
     following: dict[int, Number] = {}
     for state, here in mass.items():
-        for successor, p in rows[state].items():
+        for successor, p in rows[state]:
             following[successor] = following.get(successor, 0) + here * p
     return following
 
 
-def _as_arrays(rows: Rows, mass: dict[int, float]) -> tuple[Any, Any]:
-    """The moves as `Edges`, and `mass` as a vector."""
+def _as_arrays(chain: Sparse, mass: dict[int, float]) -> tuple[Any, Any, Any]:
+    """The moves as `Edges`, the absorbing states, and `mass` as a vector."""
     import numpy as np
 
     from oddsmith.markov.edges import Edges
 
-    vector = np.zeros(len(rows))
+    vector = np.zeros(chain.size)
     vector[list(mass)] = list(mass.values())
-    return Edges.of(Sparse.of(rows)), vector
+    return Edges.of(chain), np.flatnonzero(np.diff(chain.starts) == 0), vector
 
 
-def _whole_numbers(rows: Rows, mass: dict[int, Fraction]) -> Iterator[tuple[dict[int, int], int]]:
+def _whole_numbers(
+    rows: _Listed, mass: dict[int, Fraction]
+) -> Iterator[tuple[dict[int, int], int]]:
     """The mass at each step as numerators over one denominator, which spares every gcd."""
-    scale = lcm(*{p.denominator for row in rows for p in row.values()})
-    scaled = [{state: int(p * scale) for state, p in row.items()} for row in rows]
+    scale = lcm(*{p.denominator for row in rows for _, p in row})
+    scaled = [[(state, int(p * scale)) for state, p in row] for row in rows]
     total = lcm(*(p.denominator for p in mass.values()))
     counts = {state: int(p * total) for state, p in mass.items()}
     work = 0
@@ -121,7 +146,7 @@ def _whole_numbers(rows: Rows, mass: dict[int, Fraction]) -> Iterator[tuple[dict
     )
 
 
-def _rational_arrivals(rows: Rows, mass: dict[int, Fraction]) -> Iterator[tuple[Number, Number]]:
+def _rational_arrivals(rows: _Listed, mass: dict[int, Fraction]) -> Iterator[tuple[Number, Number]]:
     work = 0
     for counts, total in _whole_numbers(rows, mass):
         arrived = sum(count for state, count in counts.items() if not rows[state])
@@ -132,20 +157,18 @@ def _rational_arrivals(rows: Rows, mass: dict[int, Fraction]) -> Iterator[tuple[
 
 
 def _float_arrivals(
-    rows: Rows, mass: dict[int, float], steps: float
+    chain: Sparse, mass: dict[int, float], steps: float
 ) -> Iterator[tuple[float, float]]:
-    work = 0
+    work = len(chain.targets) // 2
+    rows = _listed(chain) if work < _PYTHON_MOVES else []
     while work < _PYTHON_MOVES:
         arrived = sum((mass.pop(state) for state in list(mass) if not rows[state]), 0.0)
         yield arrived, sum(mass.values(), 0.0)
         work += sum(len(rows[state]) for state in mass) + 1
         mass = _step(rows, mass)
-    import numpy as np
-
-    edges, vector = _as_arrays(rows, mass)
-    step = edges.stepper(len(rows), steps)
-    ends = np.array([state for state, row in enumerate(rows) if not row], np.intp)
-    for done in range(int(_MOST_MOVES / (len(edges.sources) + len(rows) + _STEP_OVERHEAD))):
+    edges, ends, vector = _as_arrays(chain, mass)
+    step = edges.stepper(chain.size, steps)
+    for done in range(int(_MOST_MOVES / (len(chain.targets) + chain.size + _STEP_OVERHEAD))):
         announce("steps", done)
         arrived = float(vector[ends].sum())
         vector[ends] = 0

@@ -31,12 +31,9 @@ def _pull_large(chain: Sparse, members: Vector, rewards: Vector) -> Vector:
     """Pulling values through a component is pushing mass through the same, run backward in time."""
     if np.isnan(rewards).any():
         return math.nan
-    size, moves = len(members), Edges.of(chain, members)
-    targets = members.searchsorted(moves.targets).astype(np.int32)
-    targets[members[targets % size] != moves.targets] = size
-    moves = moves._replace(targets=targets)
+    size, moves = len(members), Edges.among(chain, members)
     weights = _visits(moves, np.ones(size))
-    sources, targets, chances = moves.where(targets < size)
+    sources, targets, chances = moves.where(moves.targets < size)
     states = np.arange(size, dtype=np.int32)
     backward = Edges(  # numbered from the other end, so that sweeps still go with the moves
         size - 1 - np.concatenate([targets, states]),
