@@ -6,7 +6,7 @@ from types import FrameType
 from typing import TYPE_CHECKING
 
 from oddsmith.errors import ModelError
-from oddsmith.model.code.source import file_text, is_users_file, place
+from oddsmith.model.code.source import file_text, is_generated, is_users_file, place
 from oddsmith.model.outcomes import BadOutcome
 from oddsmith.model.rng.generator import Rng
 from oddsmith.model.signals import Refusal
@@ -71,7 +71,6 @@ def _first_of_users(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, int] 
     for frame, line in frames:
         file = frame.f_code.co_filename
         # The methods that dataclasses write for a class have no lines to show.
-        written_for_user = file == "<string>" and frame.f_code.co_name.startswith("__")
-        if is_users_file(file) and not written_for_user:
+        if is_users_file(file) and not is_generated(frame.f_code):
             return file, line
     return None

@@ -13,7 +13,7 @@ from typing import Any
 from oddsmith.compiler import library
 from oddsmith.compiler.layout.values import Value, known
 from oddsmith.compiler.refusals import Mismatch
-from oddsmith.model.code.source import is_users
+from oddsmith.model.code.source import is_generated, is_users
 
 HARMLESS_BASES = (object, abc.ABC, typing.Generic, typing.Protocol)
 _HOOKS = ("__getattr__", "__getattribute__", "__new__", "__del__", "__delattr__", "__setattr__")
@@ -47,13 +47,6 @@ def _is_plain_enum(cls: Any) -> bool:
 
 def is_users_generator(obj: object) -> bool:
     return isinstance(obj, random.Random) and type(obj) is not random.Random and is_users(type(obj))
-
-
-def is_generated(function: object) -> bool:
-    """Whether `@dataclass` wrote this method."""
-    return isinstance(function, FunctionType) and function.__code__.co_qualname.startswith(
-        "__create_fn__"
-    )
 
 
 def equals_only_itself(cls: Any) -> bool:

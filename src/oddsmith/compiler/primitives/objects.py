@@ -41,7 +41,7 @@ from oddsmith.compiler.library.containers import sets
 from oddsmith.compiler.library.numpy.matrices import Matrix
 from oddsmith.compiler.llvm.code import Status
 from oddsmith.compiler.refusals import Mismatch, Unreachable, Unsupported
-from oddsmith.model.code.source import is_users, resolve
+from oddsmith.model.code.source import is_generated, is_users, resolve
 
 _ABSENT = object()
 
@@ -120,7 +120,7 @@ def _check_untied(cx: Context, items: Value) -> None:
 def _has_own_order(cx: Context, value: Value) -> Value:
     def is_written(method: object) -> bool:
         is_function = isinstance(method, FunctionType)
-        return is_function and is_users(method) and not classes.is_generated(method)
+        return is_function and is_users(method) and not is_generated(method)
 
     every = {attributes.python_class(typ) for typ in within(value.type)}
     names = ("__lt__", "__le__", "__gt__", "__ge__")

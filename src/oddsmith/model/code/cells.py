@@ -10,7 +10,7 @@ ABSENT: Any = object()
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """An item of a dict or list, a closure's variable, or an attribute of anything else."""
+    """An item of a dict, list or array, a closure's variable, or any other attribute."""
 
     holder: Any
     key: Any
@@ -29,7 +29,7 @@ class Cell:
         try:
             if isinstance(holder, CellType):
                 return holder.cell_contents
-            return holder[self.key] if isinstance(holder, list) else getattr(holder, self.key)
+            return holder[self.key] if type(self.key) is int else getattr(holder, self.key)
         except (AttributeError, IndexError, ValueError):
             return ABSENT
 
@@ -38,7 +38,7 @@ class Cell:
         holder = self.holder
         if value is ABSENT:
             self._empty()
-        elif isinstance(holder, dict | list):
+        elif isinstance(holder, dict) or type(self.key) is int:
             holder[self.key] = value
         elif isinstance(holder, CellType):
             holder.cell_contents = value

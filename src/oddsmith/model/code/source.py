@@ -124,6 +124,14 @@ def is_users(value: object) -> bool:
     return False
 
 
+def is_generated(method: object) -> bool:
+    """Whether `dataclasses` or `namedtuple` wrote this function, or its code, for a class."""
+    code = method.__code__ if isinstance(method, FunctionType) else method
+    return isinstance(code, CodeType) and (
+        code.co_qualname.startswith("__create_fn__") or "_tuple_new" in code.co_names
+    )
+
+
 @cache
 def is_users_file(file: str) -> bool:
     """Whether code from `file` is part of the rules."""

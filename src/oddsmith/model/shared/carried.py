@@ -29,7 +29,10 @@ if TYPE_CHECKING:
     from oddsmith.model.reading import Model
 
 _SMALL = 1_000
-_FIX = "Make it, or a copy of it, inside the model; for a game with no end, use Chain."
+_FIX = (
+    "Reset it before each game reads it, or make it, or a copy of it, inside the model; "
+    "for a game with no end, use Chain."
+)
 
 
 def refuse_carried_state(model: "Model") -> None:
@@ -243,7 +246,7 @@ def _changed_result(name: str) -> str:
 
 
 def _carried(name: str) -> str:
-    return f"'{name}' is changed by one game and seen by the next, so games differ. {_FIX}"
+    return f"'{name}' is changed by one game and may be seen by the next. {_FIX}"
 
 
 def _naming(name: str, error: CarriedState) -> CarriedState:

@@ -8,6 +8,7 @@ from typing import Any
 
 from oddsmith.model.code.cells import ABSENT, Cell
 from oddsmith.model.code.source import resolve
+from oddsmith.model.shared.reach import is_array
 
 RNG: Any = object()
 """The value of a parameter that will be the engine's generator."""
@@ -42,7 +43,8 @@ class Scope:
                     return Cell(owner if direct else vars(owner), name)
             case ast.Subscript(base, index) if type(key := self.value(index)) in (int, str):
                 owner = self.value(base)
-                if type(owner) is dict or (type(owner) is list and key in range(len(owner))):
+                row = type(owner) is list or (is_array(owner) and owner.ndim == 1)
+                if type(owner) is dict or (row and key in range(len(owner))):
                     return Cell(owner, key)
         return None
 

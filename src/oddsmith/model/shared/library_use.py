@@ -9,7 +9,7 @@ from typing import Any
 
 from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.mentions import Use, uses
-from oddsmith.model.code.source import is_users, look_up
+from oddsmith.model.code.source import is_generated, is_users, look_up
 from oddsmith.model.shared.reach import ATOMS, Reach
 
 
@@ -42,11 +42,6 @@ def library_uses(reach: Reach) -> list[LibraryUse]:
         if isinstance(value, type) and is_users(value):
             found += [LibraryUse(base, base.__name__) for base in value.__bases__]
     return [use for use in found if _is_librarys(use.value)]
-
-
-def is_generated(function: FunctionType) -> bool:
-    """Whether `dataclasses` or `namedtuple` wrote a method for the user's class."""
-    return function.__code__.co_filename == "<string>" and function.__name__.startswith("__")
 
 
 def _is_librarys(value: Any) -> bool:

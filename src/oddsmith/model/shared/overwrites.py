@@ -127,9 +127,9 @@ class OverwriteFinder:
             case ast.Call(ast.Name("range"), [n]) if type(n := scope.value(n)) is int and n > 0:
                 items = tuple(range(min(n, MOST_ITEMS)))
                 self.note(node.iter.args[0], scope)
-            case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [whole])]) if (
-                type(known := scope.value(whole)) is list
-            ):
+            case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [whole])]) if type(
+                known := scope.value(whole)
+            ) is list or (is_array(known) and known.ndim):
                 items = tuple(range(min(len(known), MOST_ITEMS)))  # a new length is always refused
             case _ if type(items) is dict:
                 items = tuple(items)  # its keys alone, a change to which is always refused

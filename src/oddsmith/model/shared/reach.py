@@ -12,13 +12,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import MISSING, dataclass, field
 from functools import cached_property, partial, partialmethod
+from operator import attrgetter, methodcaller
 from types import (
+    BuiltinFunctionType,
     FunctionType,
+    GetSetDescriptorType,
     MappingProxyType,
     MemberDescriptorType,
+    MethodDescriptorType,
     MethodType,
     ModuleType,
     SimpleNamespace,
+    WrapperDescriptorType,
 )
 from typing import Any
 
@@ -33,6 +38,13 @@ OPERATION = "<operation>"
 _PLAIN_CONTAINERS = (list, set, frozenset, dict)
 _WRAPPERS = (staticmethod, classmethod, property, cached_property, partialmethod, MethodType)
 _VIEWS = (*map(type, ({}.keys(), {}.values(), {}.items())), MappingProxyType)
+_GETTERS = (getattr, attrgetter, methodcaller)
+_MADE_IN_C = (
+    GetSetDescriptorType,
+    MemberDescriptorType,
+    MethodDescriptorType,
+    WrapperDescriptorType,
+)
 _WRAPPED = ("__func__", "__self__", "fget", "fset", "func", "args", "keywords")
 
 
@@ -87,6 +99,15 @@ def has_attributes(value: object) -> bool:
     )
 
 
+def is_special_method(name: str, member: object) -> bool:
+    """Whether Python may run this member of a class by itself, however it was made."""
+    special = name.startswith("__") and name.endswith("__")
+    runs = callable(member) or hasattr(type(member), "__get__")
+    # Python 3.14's `__annotate_func__` holds the whole class, and no game calls it.
+    pythons = isinstance(member, (*_MADE_IN_C, BuiltinFunctionType)) or name == "__annotate_func__"
+    return special and runs and not pythons
+
+
 def is_array(value: object) -> bool:
     """Whether `value` is a NumPy array, without importing NumPy."""
     numpy = sys.modules.get("numpy")
@@ -112,6 +133,8 @@ class _Walk:
         self.queue: deque[tuple[Any, str]] = deque()
         self.known: set[tuple[int, Any]] = set()
         self.scopes: list[Any] = []
+        self.by_string = False
+        """Whether an attribute may be got by a name that is not written as one."""
 
     def run(self, function: FunctionType, arguments: dict[str, Any]) -> Reach:
         self.queue.append((function, function.__name__))
@@ -134,6 +157,7 @@ class _Walk:
     def visit(self, value: Any, name: str) -> None:
         if type(value) in ATOMS or value is ABSENT:
             return
+        self.by_string |= any(value is getter or type(value) is getter for getter in _GETTERS)
         flat = type(value) in (list, tuple, set, frozenset) and ATOMS.issuperset(map(type, value))
         if flat and type(value) is tuple:
             return
@@ -175,7 +199,7 @@ class _Walk:
             yield getattr(value, "__dict__", {}).get("__wrapped__")
             owner = getattr(value, "__self__", None)  # of a built-in method, such as DECK.pop
             yield None if isinstance(owner, ModuleType) else owner
-        if not isinstance(value, type) and is_users(type(value)):
+        if is_users(type(value)):
             yield type(value)
 
     def look_inside(self, value: Any) -> None:
@@ -199,6 +223,7 @@ class _Walk:
     def function(self, function: FunctionType) -> None:
         self.reach.functions.append(function)
         self.reach.mentioned |= names_in(function)
+        self.by_string |= any(getter.__name__ in self.reach.mentioned for getter in _GETTERS)
         code = function.__code__
         module = sys.modules.get(function.__globals__.get("__name__", ""))
         if module and vars(module) is function.__globals__ and module not in self.reach.modules:
@@ -237,13 +262,13 @@ class _Walk:
         mentioned = self.reach.mentioned
         is_class = isinstance(scope, type)
         for name, member in list(vars(scope).items()):
-            if name == "__annotate_func__":  # Python 3.14's own, which holds the whole class
-                wanted = False
-            elif name.startswith("__") and name.endswith("__"):
-                wanted = is_class and isinstance(member, FunctionType | staticmethod | classmethod)
+            if name.startswith("__") and name.endswith("__"):
+                wanted = is_class and is_special_method(name, member)
             else:
-                by_string = "getattr" in mentioned and not name.startswith("_")
-                wanted = name in mentioned or by_string or is_random(member)
+                # Enum and `dict` call `_missing_` and `keys` unasked.
+                implied = is_class and name in ("_missing_", "keys") and callable(member)
+                named = name in mentioned or (self.by_string and not name.startswith("_"))
+                wanted = named or implied or is_random(member)
             if wanted:
                 self.hold(Cell(scope if is_class else vars(scope), name), name)
         for declared in vars(scope).get("__dataclass_fields__", {}).values():

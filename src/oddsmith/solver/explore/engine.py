@@ -21,7 +21,7 @@ from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.lowering.segments.call_sites import CallResult, Site
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
-from oddsmith.solver.paths.signals import Crash, NeedsReplay, Overrun
+from oddsmith.solver.paths.signals import Crash, NeedsReplay, Overrun, Raised
 from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.shortcuts import repeats
 from oddsmith.solver.shortcuts.face_down.rolls import rolled
@@ -170,6 +170,8 @@ class Engine:
             values = thaw_all(frozen, objects)
             if made is not None:
                 instance = values.pop()
+                if value is not None and type(value) is not Raised:
+                    raise NeedsReplay("an __init__ returns a value")
                 value = instance if value is None else value
             return value, values
 
@@ -275,15 +277,21 @@ def _unwrapped(
         given, named = by_keyword(list(args), keywords)
         named = function.keywords | named
         return _unwrapped(function.func, (*function.args, *given, *named.values()), tuple(named))
-    if is_users(type(function)) and is_users(call := getattr(type(function), "__call__", None)):  # noqa: B004
+    if is_users(type(function)) and (call := _method(type(function), "__call__")):
         return call, [function, *args], keywords
     return function, list(args), keywords
 
 
+def _method(kind: type, word: str) -> FunctionType | None:
+    """The plain method of the user's that a class has under that name."""
+    member = next((vars(base)[word] for base in kind.__mro__ if word in vars(base)), None)
+    return member if type(member) is FunctionType and is_users(member) else None
+
+
 def _blank_instance(kind: Any) -> Any:
     """If calling `kind` only runs the user's `__init__` on a new object, that object."""
-    maker, initialiser = (getattr(kind, word, None) for word in ("__new__", "__init__"))
-    if type(kind) is not type or maker is not object.__new__ or not is_users(initialiser):
+    maker = getattr(kind, "__new__", None)
+    if type(kind) is not type or maker is not object.__new__ or not _method(kind, "__init__"):
         return None
     settings = getattr(kind, "__dataclass_params__", None)
     return None if settings and settings.frozen else object.__new__(kind)

@@ -36,7 +36,7 @@ from oddsmith.solver.paths.signals import (
     flying,
 )
 from oddsmith.solver.paths.weights import Floats, Fractions, Weight
-from oddsmith.solver.shortcuts.catalog import Shortcuts
+from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 from oddsmith.solver.shortcuts.face_down.shuffling import same_cards
 from oddsmith.solver.states.addresses import DefaultReprs
 from oddsmith.solver.states.thawing import thaw
@@ -78,6 +78,8 @@ class Games:
             raise OnlySimulable(
                 f"{model.place}: {survey.unwatched}. Use simulate(), or make it inside the model."
             )
+        if unusual := survey.classes.unusual():
+            shortcuts.bar(unusual, *CONDITIONS)
         if survey.needs_lists:
             shortcuts.bar(survey.needs_lists, "face_down", "partial_reads", "card_classes")
         if survey.needs_cards:
@@ -226,6 +228,8 @@ class Games:
         try:
             branches, lost, restore, _ = engine.call(self._site, function, args, ())
             engine.freezer.check_unchanged()
+            if not shortcuts.replay:
+                engine.shared_values.check_caches()
         except NeedsReplay as obstacle:
             if shortcuts.replay:
                 raise Overrun(f"its outcomes cannot be told apart: {obstacle}") from None

@@ -8,7 +8,8 @@ from typing import Any
 from oddsmith.model.code.binding import bind
 from oddsmith.solver.explore.runtime import UNBOUND
 from oddsmith.solver.facts.reads import Reads
-from oddsmith.solver.facts.unit import KEPT, PREFIX, ModelContext, Unit
+from oddsmith.solver.facts.survey import PREFIX
+from oddsmith.solver.facts.unit import KEPT, ModelContext, Unit
 from oddsmith.solver.lowering.closures import resolve_scopes
 from oddsmith.solver.lowering.hoisting import hoist_draws
 from oddsmith.solver.lowering.idioms import unfold_idioms

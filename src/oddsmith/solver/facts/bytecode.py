@@ -35,12 +35,17 @@ def compares_identity(code: CodeType, members: frozenset[str]) -> bool:
     if _IS not in code.co_code[::2]:
         return False
     return any(
-        step.opcode == _IS
-        and not (before.opname == "LOAD_ATTR" and before.argval in members)
-        and not (before.opname == "LOAD_CONST" and type(before.argval) in (type(None), bool))
-        and not (before.opname == "LOAD_GLOBAL" and before.argval == "NotImplemented")
-        and before.opname != "LOAD_COMMON_CONSTANT"  # 3.14's own check for `any`, `all`, `tuple`
+        step.opcode == _IS and (step.is_jump_target or not _loads_a_singleton(before, members))
         for before, step in pairwise(dis.get_instructions(code))
+    )
+
+
+def _loads_a_singleton(step: dis.Instruction, members: frozenset[str]) -> bool:
+    return (
+        (step.opname == "LOAD_ATTR" and step.argval in members)
+        or (step.opname == "LOAD_CONST" and type(step.argval) in (type(None), bool))
+        or (step.opname == "LOAD_GLOBAL" and step.argval == "NotImplemented")
+        or step.opname == "LOAD_COMMON_CONSTANT"  # 3.14's own check for `any`, `all`, `tuple`
     )
 
 

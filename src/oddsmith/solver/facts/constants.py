@@ -1,14 +1,18 @@
 """What is known of a function's values before it runs."""
 
 import ast
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.effects import Effect, method_effects
+from oddsmith.model.code.mentions import names_in
+from oddsmith.model.code.source import is_generated
 from oddsmith.model.code.syntax import blocks, children, walk
-from oddsmith.model.shared.reach import ATOMS
+from oddsmith.model.shared.contents import CONTAINERS
+from oddsmith.model.shared.reach import ATOMS, OPERATION, is_array, mentions
 from oddsmith.solver.facts.unit import Unit
 
 _COLLECTIONS = (list, tuple, set, frozenset, dict)
@@ -43,14 +47,45 @@ def known_value(unit: Unit, node: ast.expr) -> Any:
             return unit.value_of(node.func)(*parts)  # type: ignore[attr-defined]
     if isinstance(node, ast.Name) and node.id not in unit.locals:
         value = unit.value_of(node)
-        # A shared list that a game changes is found out, and the solving then starts again.
-        steady = type(value) in ATOMS or (type(value) in _COLLECTIONS and not unit.context.changed)
+        steady = type(value) in ATOMS or (type(value) in _COLLECTIONS and is_steady(unit, node.id))
         return value if steady else ABSENT
     if isinstance(node, ast.Name) and node.id in unit.private - unit.inner:
         return _settled_value(unit, node.id)
     with suppress(ValueError, TypeError):
         return ast.literal_eval(node)
     return ABSENT
+
+
+def is_steady(unit: Unit, *words: str) -> bool:
+    """Whether nothing shared that these names may lead to can change, even for a moment."""
+    context = unit.context
+    if context.unsteady is None:
+        context.unsteady = _unsteady_names(unit)
+    return not context.changed and context.unsteady.isdisjoint(
+        mentions({OPERATION, *words}, unit.survey.reach)
+    )
+
+
+def _unsteady_names(unit: Unit) -> frozenset[str]:
+    """Assigned attributes, and the shared collections that the model does more than look at."""
+    survey, reach = unit.survey, unit.survey.reach
+    stored = survey.reassigned | (survey.changed_attributes & {cell.key for cell in reach.cells})
+    written = [function for function in reach.functions if not is_generated(function)]
+    tables = [value for value in reach.values if isinstance(value, CONTAINERS) or is_array(value)]
+    names = Counter(word for table in tables for word in reach.names[id(table)])
+    handed_on = {word for word, count in names.items() if count > 1}  # a row may be taken out
+    handed_on.update(word for t in tables if is_array(t) for word in reach.names[id(t)])
+    for function in written:
+        other = unit.other(function)
+        if other is None:
+            handed_on |= names_in(function)
+            continue
+        for parent in walk(other.body):
+            for node in children(parent):
+                word = getattr(node, "id", None) or getattr(node, "attr", "")
+                if word in names and not _only_reads(other, parent, node):
+                    handed_on.add(word)
+    return stored | (handed_on & names.keys())
 
 
 def is_of_type(unit: Unit, node: ast.expr, *kinds: type) -> bool:
@@ -66,7 +101,7 @@ def is_bound(unit: Unit, node: ast.Name, parents: dict[Any, Any]) -> bool:
     """Whether a name is sure to have a value where it stands."""
     word = node.id
     if word not in unit.locals:
-        return unit.value_of(node) is not ABSENT or word in unit.survey.reassigned
+        return unit.value_of(node) is not ABSENT
     for part in parents:
         unbinds = isinstance(part, ast.Name) and isinstance(part.ctx, ast.Del) and part.id == word
         if unbinds or (isinstance(part, ast.ExceptHandler) and part.name == word):
@@ -126,10 +161,12 @@ def _settled_value(unit: Unit, variable: str) -> Any:
 def _only_reads(unit: Unit, parent: Any, node: ast.Name) -> bool:
     """Whether a mention of a collection neither changes it nor gives it another name."""
     match parent:
-        case ast.Subscript(_, _, ast.Load()) | ast.For() | ast.comprehension():
+        case ast.Subscript(_, _, ast.Load()) | ast.For() | ast.comprehension() | ast.Starred():
             return True
         case ast.BinOp() | ast.Compare():
             return not unit.survey.overloads or isinstance(parent, ast.Compare)
+        case ast.Attribute(_, "copy"):
+            return unit.survey.is_built_in("copy")
         case ast.Attribute(_, word):
             return Effect.PURE in unit.effects(ast.Call(parent, [], [])) and word != "keys"
         case ast.Call(_, [first, *_]) if unit.draw_word(parent) in ("choice", "choices", "sample"):

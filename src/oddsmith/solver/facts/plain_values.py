@@ -7,11 +7,10 @@ from dataclasses import fields
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
-from types import FunctionType
 from typing import Any
 
 from oddsmith.model.code.source import is_users
-from oddsmith.model.shared.reach import ATOMS
+from oddsmith.model.shared.reach import ATOMS, is_special_method
 
 _HARMLESS = (
     "__new__",
@@ -57,10 +56,17 @@ def interchangeable(values: Iterable[Any]) -> bool:
 def has_operators(kind: type) -> bool:
     """Whether the user's code may run when an instance is compared, added or tested."""
     return any(
-        word.startswith("__") and word not in _HARMLESS and isinstance(member, FunctionType)
+        word not in _HARMLESS and is_special_method(word, member)
         for base in filter(is_users, kind.__mro__)
         for word, member in vars(base).items()
     )
+
+
+def label(value: Any) -> str:
+    """Text by which to put `interchangeable` values in an order, made without the user's code."""
+    if isinstance(value, Enum):
+        return str(value._name_)
+    return repr(list(map(label, value)) if isinstance(value, tuple) else value)
 
 
 def sortable(values: Iterable[Any]) -> bool:

@@ -5,10 +5,11 @@ from inspect import CO_GENERATOR
 from types import FunctionType
 from typing import Any
 
+from oddsmith.model.code import scopes
 from oddsmith.model.code.cells import ABSENT
-from oddsmith.model.code.effects import Effect, method_effects
+from oddsmith.model.code.effects import Effect, effects_of, method_effects
+from oddsmith.model.code.source import is_generated
 from oddsmith.model.code.syntax import children, walk
-from oddsmith.model.shared.library_use import is_generated
 from oddsmith.solver.facts.constants import known_value, numeric_variables
 from oddsmith.solver.facts.unit import Unit
 
@@ -124,9 +125,9 @@ def _only_looks(unit: Unit, nodes: list[Any], acting: frozenset[str], depth: int
                 return False
             case ast.Attribute(_, word) if word in acting:
                 return False
-            case ast.AugAssign(ast.Name(variable)) if variable not in (
-                numeric_variables(unit) | numeric_variables(unit, str)
-            ):
+            case ast.MatchClass() if acting:
+                return False
+            case ast.AugAssign(ast.Name(variable)) if not _is_total(unit, variable):
                 return False
             case ast.FormattedValue() | ast.BinOp(ast.Constant(str()), ast.Mod()) if text_acts:
                 return False
@@ -137,13 +138,20 @@ def _only_looks(unit: Unit, nodes: list[Any], acting: frozenset[str], depth: int
     return True
 
 
+def _is_total(unit: Unit, variable: str) -> bool:
+    """Whether a variable starts as a number or a text, and cannot become a changing object."""
+    own = variable in numeric_variables(unit) | numeric_variables(unit, str)
+    return own and not unit.survey.hooks.keys() & {"__iadd__", "__isub__"}
+
+
 def _is_pure_call(unit: Unit, node: ast.Call, acting: frozenset[str], depth: int) -> bool:
     if unit.is_named_for_drawing(node):
         return False
     if Effect.PURE in (effects := unit.effects(node)):
         keys = [part.value for part in node.keywords if part.arg in ("key", None)]
         shows = Effect.SHOWS in effects and not acting.isdisjoint(TEXT_HOOKS)
-        return not shows and all(isinstance(key, ast.Lambda) for key in keys)
+        reaches = Effect.REFLECTS in effects and acting
+        return not (shows or reaches) and all(isinstance(key, ast.Lambda) for key in keys)
     callee = unit.value_of(node.func)
     if isinstance(callee, type) and issubclass(callee, Exception):
         return callee.__module__ == "builtins"
@@ -204,7 +212,36 @@ def _lets_one_go(unit: Unit) -> bool:
                 or word in ("pool", "deal", "elements", "from_iterable")
                 or any(code.co_flags & CO_GENERATOR for code in defined.get(word, ()))
             )
-            stored = Effect.CHANGES in unit.effects(parent) and not unit.library_name(parent)
-            if made and (stored or node not in _gone_through(unit, parent)):
+            handed_on = (
+                Effect.LAZY in effects_of(unit.value_of(node))
+                and getattr(parent, "func", None) is not node
+            )
+            if handed_on or (made and not _uses_up(unit, parent, node)):
                 return True
     return False
+
+
+def keeps_an_expression(unit: Unit) -> bool:
+    """Whether a generator expression may outlive the statement that makes it."""
+    return any(
+        isinstance(node, ast.GeneratorExp)
+        and not (
+            isinstance(parent, ast.Call)
+            and Effect.LAZY not in unit.effects(parent)
+            and _uses_up(unit, parent, node)
+        )
+        and not scopes.captures(node).isdisjoint(unit.bindings)
+        for parent in walk(unit.body)
+        for node in children(parent)
+    )
+
+
+def _uses_up(unit: Unit, parent: Any, node: Any) -> bool:
+    """Whether an iterator is gone through where it stands, or is wrapped in one more."""
+    if not isinstance(parent, ast.Call):
+        return node in _gone_through(unit, parent)
+    effects, word = unit.effects(parent), unit.library_name(parent)
+    if Effect.LAZY in effects:
+        return word != "repeat" and node in parent.args
+    takes = bool(effects & (Effect.EAGER | Effect.ORDER_FREE))
+    return node in parent.args[:1] and (word == "next" or (takes and len(parent.args) == 1))

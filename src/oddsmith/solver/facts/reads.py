@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, TypeAlias
 
-from oddsmith.solver.facts.plain_values import are_alike, interchangeable
+from oddsmith.solver.facts.plain_values import are_alike, interchangeable, sortable
 
 Reads: TypeAlias = frozenset[Hashable]
 """Any of the features below, and "sum", "max", "min", ("count", item), ("within", items) and
@@ -73,8 +74,11 @@ def reads_order(reads: Reads, values: Iterable[Any] | None = None) -> bool:
     kinds = set(map(type, values := list(values)))
     if "flat" in reads and not (kinds <= {int, bool} or kinds == {str}):
         return True
-    if reads & {"max", "min"} and not are_alike(values):
+    if reads & {"max", "min"} and not (are_alike(values) and sortable(values)):
         return True  # whether two that cannot be compared meet hangs on the order
+    sought = [part[1] for part in reads if isinstance(part, tuple) and part[0] == "within"]
+    if sought and kinds & {float, bool, Fraction}:
+        return True  # an intersection takes its 1 or 1.0 from whichever set is the smaller
     return not all(condition.holds(values) for condition in throughs(reads))
 
 

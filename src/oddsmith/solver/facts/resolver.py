@@ -10,7 +10,7 @@ from oddsmith.model.code import scopes
 from oddsmith.model.code.binding import parameters
 from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.effects import Effect, effects_of, known, method_effects
-from oddsmith.model.code.source import look_up
+from oddsmith.model.code.source import is_users, look_up
 from oddsmith.model.code.syntax import SCOPES, walk
 from oddsmith.model.rng.recognition import draw_method
 from oddsmith.solver.facts.survey import DRAWS, REVEALS, Survey
@@ -50,7 +50,8 @@ class Resolver:
         if type(node) is ast.Attribute and isinstance(
             base := self.value_of(node.value), ModuleType
         ):
-            return vars(base).get(node.attr, ABSENT)
+            steady = node.attr not in self.survey.reassigned or not is_users(base)
+            return vars(base).get(node.attr, ABSENT) if steady else ABSENT
         return ABSENT
 
     def library_name(self, node: ast.AST | None) -> str:
@@ -63,12 +64,8 @@ class Resolver:
         if type(node) is not ast.Call:
             return Effect.NONE
         if (value := self.value_of(node.func)) is not ABSENT:
-            # NumPy writes into `out`, which a ufunc also takes by position.
-            into = any(part.arg == "out" for part in node.keywords)
-            into |= known(value) is not None and len(node.args) > getattr(
-                value, "nin", len(node.args)
-            )
-            return Effect.NONE if into else effects_of(value)
+            numpys = self.library_name(node).startswith("numpy.")
+            return Effect.NONE if numpys and _may_write(value, node) else effects_of(value)
         if type(node.func) is ast.Attribute:
             if type(node.func.value) is ast.Constant:
                 return method_effects(node.func.attr, type(node.func.value.value))
@@ -97,3 +94,10 @@ class Resolver:
             return False
         parts = node.args if self.library_name(node) == "zip" and node.args else [node]
         return all(getattr(getattr(part, "func", 0), "attr", "") in REVEALS for part in parts)
+
+
+def _may_write(function: Any, node: ast.Call) -> bool:
+    """Whether NumPy may be given an array to write into, by keyword or after the operands."""
+    spread = any(isinstance(part, ast.Starred) for part in node.args)
+    options = {part.arg for part in node.keywords} - {"axis", "dtype", "minlength"}
+    return spread or bool(options) or len(node.args) > getattr(function, "nin", 2)

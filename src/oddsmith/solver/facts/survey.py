@@ -9,18 +9,23 @@ from inspect import CO_GENERATOR, CO_OPTIMIZED
 from types import (
     CodeType,
     FunctionType,
+    GeneratorType,
     MemberDescriptorType,
+    ModuleType,
 )
 from typing import Any
 
 from oddsmith.model.code.effects import Effect, known, method_effects
 from oddsmith.model.code.mentions import uses
-from oddsmith.model.code.source import codes_in, is_users, look_up, peek_source, place
+from oddsmith.model.code.source import codes_in, is_generated, is_users, look_up, peek_source, place
 from oddsmith.model.reading import Model
 from oddsmith.model.rng.recognition import RANDOM_METHODS, draw_method
-from oddsmith.model.shared.library_use import is_generated, library_uses
+from oddsmith.model.shared.library_use import LibraryUse, library_uses
+from oddsmith.model.shared.reach import is_array
 from oddsmith.solver.facts.bytecode import catches, compares_identity, matches_parts, raises_again
+from oddsmith.solver.facts.classes import MAKING, OPERATORS, Classes
 from oddsmith.solver.facts.library_effects import effects_of_use, is_numpys, is_unwatched
+from oddsmith.solver.facts.plain_values import is_record
 
 DRAWS = frozenset(
     {*RANDOM_METHODS, "draw", "binomialvariate", "integers", "rand", "permutation", "binomial"}
@@ -35,8 +40,12 @@ _PLAIN_SPECIALS = frozenset(
 )
 # What a frozen game does not keep, beside an exception's history: frames, the moment of death.
 _UNKEPT = frozenset({"__del__", "gi_frame", "tb_frame"})
-_RESUMING = frozenset({"send", "throw"})
-_MAKING = frozenset({"__init__", "__post_init__", "__new__", "__init_subclass__"})
+# Of all that a generator has, its stand-in has only `__next__`.
+_RESUMING = frozenset(word for word in dir(GeneratorType) if not word.startswith("__")) | {
+    "__name__"
+}
+PREFIX = "_o_"
+"""How the names in generated code begin."""
 
 
 class Survey:
@@ -69,6 +78,8 @@ class Survey:
         """Variables that are assigned through `nonlocal`."""
         self.reassigned = frozenset(scratch.name for scratch in model.scratch)
         """Globals that are assigned by a function."""
+        if any(isinstance(value, ModuleType) and is_users(value) for value in reach.values):
+            self.reassigned |= self.changed_attributes
         self._words = {word for code in self._written for word in code.co_names}
         self._library = [(use, effects_of_use(use)) for use in library_uses(reach)]
         self.handlers = any(map(catches, self._written))
@@ -90,6 +101,16 @@ class Survey:
         }:
             drawing |= more
         return frozenset(drawing)
+
+    @cached_property
+    def classes(self) -> Classes:
+        """What is known of the user's classes."""
+        return Classes(self.reach, self.drawing)
+
+    @cached_property
+    def opens_objects(self) -> bool:
+        """Whether a game may get hold of the dict in which an object keeps its attributes."""
+        return bool(self.sees_variables or self.unknown)
 
     @cached_property
     def unknown(self) -> str:
@@ -148,12 +169,21 @@ class Survey:
         unkept = _UNKEPT.union(self._strange_specials(), _RESUMING if paused else ())
         if seen := sorted((words & unkept) - {"__dict__"}):
             return f"a copy of a game does not keep what `{seen[0]}` needs"
+        if watchful := self.classes.watchful():
+            return watchful
+        if taken := sorted(word for word in self.reach.mentioned if word.startswith(PREFIX)):
+            return f"the solver has its own use for the name `{taken[0]}`"
+        opened = "__dict__" in words or self.sees_variables
+        if opened and any(is_record(kind) and kind.__dictoffset__ for kind in self.classes.all):
+            return "the model may change a frozen object through its `__dict__`"
+        if paused and (asks := self._first(_asks_type, "can tell a generator from a copy of it")):
+            return asks
         if self._names_nan():
             return "the model has a nan, which is found only by identity and sorts by its place"
         for code in self._written:
             if raises_again(code):
                 return f"{code.co_name}() raises its caller's exception again"
-            if "__setattr__" in code.co_names and code.co_name not in {*_MAKING, "__setattr__"}:
+            if "__setattr__" in code.co_names and code.co_name not in {*MAKING, "__setattr__"}:
                 return f"{code.co_name}() may change a frozen object"
             inherits = "super" in code.co_names and {"__repr__", "__str__"} & {*code.co_names}
             if inherits or ("__hash__" in code.co_names and code.co_flags & CO_OPTIMIZED):
@@ -162,7 +192,9 @@ class Survey:
         if any(issubclass(k, BaseException) and not issubclass(k, Exception) for k in kinds):
             return "the model has an exception that is not an Exception"
         return self._first(
-            lambda use, effects: Effect.ADDRESS in effects,
+            lambda use, effects: (
+                Effect.ADDRESS in effects or (effects == Effect.REFLECTS and not use.function)
+            ),
             "can tell an object from a copy of it",
         )
 
@@ -241,7 +273,7 @@ class Survey:
             word: [code for code in codes if code in self._written]
             for word, codes in self.defined.items()
             if word in self.descriptors
-            or (word.startswith("__") and word.endswith("__") and word not in _MAKING)
+            or (word.startswith("__") and word.endswith("__") and word not in MAKING)
             or any(code not in self.functions and _is_method(code) for code in codes)
         }
 
@@ -249,21 +281,23 @@ class Survey:
     def overloads(self) -> bool:
         """Whether an operator may meet anything but Python's own values."""
         numpy = any(is_numpys(use.value) for use, _ in self._library)
-        operators = ("add", "radd", "iadd", "mul", "rmul", "and", "rand", "sub", "rsub", "getitem")
-        own = any(f"__{word}__" in self.defined for word in operators)
-        return numpy or own or bool(self.unknown)
+        return numpy or bool(self.unknown or OPERATORS.intersection(self.defined))
+
+    @cached_property
+    def holds_arrays(self) -> bool:
+        """Whether a shared value is a NumPy array."""
+        return any(map(is_array, self.reach.values))
 
     @cached_property
     def holds_iterators(self) -> bool:
-        """Whether a shared value is an iterator."""
-        return any(hasattr(type(value), "__next__") for value in self.reach.values)
+        """Whether a shared value is an iterator, or a function that makes one."""
+        held = any(Effect.LAZY in effects and not use.function for use, effects in self._library)
+        return held or any(hasattr(type(value), "__next__") for value in self.reach.values)
 
     @cached_property
     def changed_attributes(self) -> frozenset[str]:
         """The attributes that are assigned or deleted anywhere but in the making of an object."""
-        later = [
-            use for code in self.functions if code.co_name not in _MAKING for use in uses(code)
-        ]
+        later = [use for code in self.functions if code.co_name not in MAKING for use in uses(code)]
         return frozenset(use.name for use in later if use.is_attribute and use.rebinds)
 
     def _names_nan(self) -> bool:
@@ -310,10 +344,15 @@ class Survey:
         return ""
 
 
+def _asks_type(use: LibraryUse, effects: Effect) -> bool:
+    asks = any(use.value is function for function in (type, getattr, hasattr))
+    return asks and use.followed_by != "self"
+
+
 def _is_method(code: CodeType) -> bool:
     """Whether a function is written in a class."""
     owner = code.co_qualname.split(".")[-2:-1]
-    return owner not in ([], ["<locals>"]) and code.co_name not in _MAKING and "<" not in owner[0]
+    return owner not in ([], ["<locals>"]) and code.co_name not in MAKING and "<" not in owner[0]
 
 
 def _formats_nothing(function: FunctionType) -> bool:

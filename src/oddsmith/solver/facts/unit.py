@@ -12,11 +12,10 @@ from oddsmith.model.code.source import is_users
 from oddsmith.model.code.syntax import COMPREHENSIONS, SCOPES, blocks, name, statements_in, walk
 from oddsmith.solver.facts.reads import ORDER, Reads
 from oddsmith.solver.facts.resolver import Resolver
-from oddsmith.solver.facts.survey import Survey
+from oddsmith.solver.facts.survey import PREFIX, Survey
 from oddsmith.solver.paths.assumptions import FailedAssumptions
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 
-PREFIX = "_o_"
 KEPT, RESULT = "_o_kept", "_o_result"
 """The caller's objects that a function can change, and the value that it returns."""
 
@@ -41,6 +40,7 @@ class ModelContext:
     # Facts about the whole model, each worked out when a pass first asks.
     acting: frozenset[str] | None = None
     keeps_iterators: bool | None = None
+    unsteady: frozenset[str] | None = None
 
 
 @dataclass(eq=False)

@@ -15,6 +15,7 @@ from types import CellType, FunctionType
 from typing import Any
 
 from oddsmith.model.code import scopes
+from oddsmith.model.code.effects import Effect, effects_of
 from oddsmith.model.code.syntax import (
     COMPREHENSIONS,
     FUNCTIONS,
@@ -33,7 +34,6 @@ from oddsmith.solver.facts.unit import ModelContext, Unit
 from oddsmith.solver.paths.signals import NeedsReplay
 
 _LAZY_HINTS = __future__.annotations.compiler_flag
-_SEES_THE_FRAME = frozenset({"locals", "eval", "exec", "dir", "vars"})
 _UNSUPPORTED = (ast.Await, ast.AsyncFor, ast.AsyncWith, ast.AsyncFunctionDef, ast.TryStar)
 
 
@@ -79,6 +79,11 @@ def _spell_out(unit: Unit, nodes: list[Any]) -> None:
     owners = [a for a, b in pairwise(path) if "<locals>" not in (a, b)]
     own = set(walk(unit.body, (*SCOPES, *COMPREHENSIONS)))
     functions = {node.name for node in nodes if type(node) is ast.FunctionDef}
+    given_an_object = {
+        node.func
+        for node in nodes
+        if type(node) is ast.Call and node.args[:1] and type(node.args[0]) is not ast.Starred
+    }
     for node in nodes:
         if isinstance(node, _UNSUPPORTED):
             raise NeedsReplay("it uses async or except*")
@@ -89,10 +94,8 @@ def _spell_out(unit: Unit, nodes: list[Any]) -> None:
                 node.args = [placed(name(n), node) for n in ("__class__", unit.parameters[0])]
             elif unit.library_name(node) == "super" and node in walk(unit.body, SCOPES):
                 raise NeedsReplay("it calls super() inside a comprehension")
-            elif unit.library_name(node) in _SEES_THE_FRAME:
-                raise NeedsReplay("it looks at its own variables")
-        elif type(node) is ast.Name and node.id in ("eval", "exec"):
-            raise NeedsReplay("it runs code from text")
+        if node not in given_an_object and effects_of(unit.value_of(node)) == Effect.REFLECTS:
+            raise NeedsReplay("it looks at its own variables")
         if type(node) is ast.ExceptHandler and node.name and _is_read_elsewhere(node.name, nodes):
             raise NeedsReplay(f"'{node.name}' is read outside the handler that names it")
         field = "attr" if type(node) is ast.Attribute else "id"

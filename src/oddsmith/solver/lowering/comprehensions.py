@@ -26,8 +26,8 @@ from oddsmith.model.code.syntax import (
 )
 from oddsmith.solver.facts.draws import draw
 from oddsmith.solver.facts.reads import ORDER, reads_order
-from oddsmith.solver.facts.survey import DRAWS
-from oddsmith.solver.facts.unit import PREFIX, Unit
+from oddsmith.solver.facts.survey import DRAWS, PREFIX
+from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.lowering.closures import definition
 from oddsmith.solver.paths.signals import NeedsReplay
 

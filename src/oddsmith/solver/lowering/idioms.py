@@ -95,7 +95,7 @@ def _moved_down(unit: Unit, first: ast.stmt, second: Any) -> bool:
     match first:
         case ast.Assign([ast.Name(variable)], ast.GeneratorExp() as made) if unit.draws(made):
             mentions = [node for node in walk(unit.body) if getattr(node, "id", "") == variable]
-            if len(mentions) != 2 or variable not in unit.locals:
+            if len(mentions) != 2 or variable not in unit.unshared:
                 return False
             if isinstance(second, ast.For) and second.iter in mentions:
                 second.iter = made

@@ -20,8 +20,14 @@ def _may_cancel_a_jump(statements: list[ast.stmt]) -> bool:
     return any(
         (isinstance(inner, ast.With) or getattr(inner, "finalbody", None)) and has_jumps(inner)
         for outer in catching
-        for inner in statements_in(outer.body)
+        for inner in statements_in([outer])[1:]
     )
+
+
+def refuse_jumping(cleanup: list[ast.stmt]) -> None:
+    """A jump out of a `finally` block cancels the one that was under way."""
+    if any(map(has_jumps, cleanup)):
+        raise NeedsReplay("a `finally` block jumps")
 
 
 def has_jumps(node: ast.stmt, in_loop: bool = False) -> bool:
@@ -39,6 +45,8 @@ def flag_jumps(unit: Unit, body: list[ast.stmt]) -> tuple[list[ast.stmt], ast.st
     """What to do first, one statement without jumps that does `body`, and the jumps to follow."""
     if _may_cancel_a_jump(body):
         raise NeedsReplay("a jump passes a `with` or a `finally` inside another")
+    for node in statements_in(body):
+        refuse_jumping(getattr(node, "finalbody", []))
     like = body[0]
     flag, value = unit.temporary(), unit.temporary()
     made: set[type] = set()

@@ -13,8 +13,8 @@ from oddsmith.model.code.syntax import (
     placed,
     walk,
 )
-from oddsmith.solver.facts.survey import DRAWS
-from oddsmith.solver.facts.unit import PREFIX, Unit
+from oddsmith.solver.facts.survey import DRAWS, PREFIX
+from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.paths.signals import NeedsReplay
 
 

@@ -29,9 +29,8 @@ from oddsmith.model.code.syntax import (
 )
 from oddsmith.solver.facts.draws import Draw, draw
 from oddsmith.solver.facts.unit import Unit
-from oddsmith.solver.lowering.jumps import flag_jumps, has_jumps
+from oddsmith.solver.lowering.jumps import flag_jumps, refuse_jumping
 from oddsmith.solver.lowering.loops import cursor, finite
-from oddsmith.solver.paths.signals import NeedsReplay
 from oddsmith.solver.states.iterators import POSITION_HIDDEN, freezable
 
 
@@ -122,7 +121,7 @@ def _for(unit: Unit, node: Any) -> list[ast.stmt]:
         return [assign(at, start, node), _bounded(name(at), steps, node)]
     if word == "range" and len(source.args) <= 2 and ast.Starred not in map(type, source.args):
         return _counted(unit, node, at)
-    if word == "count" and not source.keywords and _is_counter(node):
+    if word == "count" and not source.keywords and _is_counter(unit, node):
         return _endless_count(node)
     for made in (source, *(source.args if word in ("enumerate", "zip") else ())):
         if unit.library_name(made) in POSITION_HIDDEN:
@@ -174,9 +173,9 @@ def _counted(unit: Unit, node: Any, at: str) -> list[ast.stmt]:
     return [assign(ends, call("_o_ends", node.iter), node), _bounded(test, steps, node)]
 
 
-def _is_counter(node: Any) -> bool:
+def _is_counter(unit: Unit, node: Any) -> bool:
     literal = all(type(getattr(part, "value", None)) is int for part in node.iter.args)
-    named = isinstance(node.target, ast.Name)
+    named = getattr(node.target, "id", "") in unit.locals
     return literal and named and node.target.id not in scopes.writes(*node.body)
 
 
@@ -222,8 +221,7 @@ def _try(unit: Unit, node: ast.Try) -> ast.stmt:
 
 def _without_finally(unit: Unit, node: ast.Try) -> list[ast.stmt]:
     final, node.finalbody = node.finalbody, []
-    if any(map(has_jumps, final)):
-        raise NeedsReplay("a `finally` block jumps")
+    refuse_jumping(final)
     before, body, after = flag_jumps(unit, [node] if node.handlers else node.body)
     cleanup = [*map(clone, final), placed(ast.Raise(None, None), node)]
     guard = placed(ast.Try([body], [ast.ExceptHandler(None, None, cleanup)], [], []), node)

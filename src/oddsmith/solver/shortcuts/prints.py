@@ -8,12 +8,11 @@ import ast
 import re
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType
 from typing import Any
 
 from oddsmith.model.code.mentions import uses
+from oddsmith.model.code.source import is_generated
 from oddsmith.model.code.syntax import LOAD, SCOPES, call, children, mark, placed, rewrite, walk
-from oddsmith.model.shared.library_use import is_generated
 from oddsmith.solver.facts.constants import is_bound, numeric_variables
 from oddsmith.solver.facts.purity import TEXT_HOOKS, acting_hooks
 from oddsmith.solver.facts.unit import Unit
@@ -71,10 +70,10 @@ def text_acts(unit: Unit) -> bool:
     return not acting_hooks(unit).isdisjoint(TEXT_HOOKS)
 
 
-def _text_is_sure(unit: Unit) -> bool:
+def text_is_sure(unit: Unit) -> bool:
     """Whether any value of the model's can be turned into text, without the user's own code."""
     survey = unit.survey
-    classes = [space for space in survey.reach.namespaces if isinstance(space, type)]
+    classes = survey.classes.all
     written = any(survey.hooks.get(word) for word in TEXT_HOOKS)
     deletes = any(use.operation == "DELETE_ATTR" for code in survey.functions for use in uses(code))
     return not (written or deletes or survey.reflects) and all(map(_sets_its_fields, classes))
@@ -84,7 +83,7 @@ def _sets_its_fields(kind: Any) -> bool:
     """Whether each instance has all the fields that a dataclass's own `repr` shows."""
     fields = getattr(kind, "__dataclass_fields__", {}).values()
     own = "__dataclass_fields__" in vars(kind) or "__init__" not in vars(kind)
-    made = isinstance(kind.__init__, FunctionType) and is_generated(kind.__init__)
+    made = is_generated(kind.__init__)
     return not fields or (
         own and made and kind.__dataclass_params__.init and all(f.init for f in fields)
     )
@@ -107,7 +106,7 @@ def _filled(template: str, values: tuple[Any, ...]) -> str:
 
 class _Text:
     def __init__(self, unit: Unit) -> None:
-        self.unit, self.acts, self.sure = unit, text_acts(unit), _text_is_sure(unit)
+        self.unit, self.acts, self.sure = unit, text_acts(unit), text_is_sure(unit)
         top = ast.Module(unit.body, [])
         self.parents = {child: node for node in walk([top]) for child in children(node)}
         others = [

@@ -145,7 +145,7 @@ def _collection(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
         _refuse(freezer, value, memo)
     base: Any = tuple if isinstance(value, tuple) else frozenset
     items = base.__iter__(value)
-    parts = freezer.items(items if base is tuple else members(items), memo)
+    parts = freezer.items(items, memo) if base is tuple else freezer.keys(members(items), memo)
     return freezer.record(value, base, (), parts, memo)
 
 
@@ -166,8 +166,6 @@ def _frozen_dataclass(slots: tuple[Any, ...], freezer: Freezer, value: Any, memo
 
 def _plain_object(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
     attributes = value.__dict__
-    if id(attributes) in memo:
-        raise NeedsReplay("it holds an object's __dict__ across a draw")
     memo[id(value)] = len(memo), value
     parts = tuple(attributes.values())
     if PLAIN.issuperset(map(type, parts)):
@@ -182,9 +180,11 @@ def _any_object(
     setting, contents = None, []
     if issubclass(base, dict):
         contents = list(chain.from_iterable(base.items(value)))
+        freezer.check_keys(contents[::2] if freezer.unsteady_keys else ())
         setting = value.default_factory if base is defaultdict else None
     elif base is set:
         contents = members(set.__iter__(value))
+        freezer.check_keys(contents)
     elif base in (list, deque):
         contents, setting = list(base.__iter__(value)), value.maxlen if base is deque else None
     elif issubclass(base, BaseException):
@@ -212,7 +212,7 @@ def _counter(freezer: Freezer, value: Counter[Any], memo: Memo) -> Frozen:
     if value.__dict__:
         return _any_object(dict, (), freezer, value, memo)
     memo[id(value)] = len(memo), value
-    return thawing.counter, freezer.items(value, memo), freezer.items(value.values(), memo)
+    return thawing.counter, freezer.keys(value, memo), freezer.items(value.values(), memo)
 
 
 def _dict_part(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
@@ -222,7 +222,7 @@ def _dict_part(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
         return thawing.called, thawing.dict_view, freezer.items((mapping, view), memo), None
     _pickled(value)
     left = value.__length_hint__()
-    parts = freezer.items((mapping, *_VIEW_ITERATORS[type(value)], left), memo)
+    parts = freezer.items((mapping, *_VIEW_ITERATORS[type(value)], left, *mapping), memo)
     return numbered(value, (thawing.called, thawing.dict_iterator, parts, None), memo)
 
 
@@ -242,17 +242,13 @@ def _pickled(value: Any) -> Any:
 
 def _reduced(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
     maker, arguments, *rest = _pickled(value)
-    if rest and type(rest[0]) is int and _is_past_the_end(maker, arguments, rest[0]):
-        raise NeedsReplay("a list has shrunk behind the loop that goes through it")
+    if rest and maker in (iter, reversed) and isinstance(arguments[0], list | bytearray):
+        parts = freezer.items((maker is reversed, *arguments, *rest), memo)
+        thawing.check_position(maker is reversed, *arguments, *rest)
+        return numbered(value, (thawing.called, thawing.list_iterator, parts, None), memo)
     parts = freezer.items(arguments, memo)
     state = freezer.freeze(rest[0], memo) if rest else None
     return numbered(value, (thawing.called, maker, parts, state), memo)
-
-
-def _is_past_the_end(maker: Any, arguments: tuple[Any, ...], position: int) -> bool:
-    """Whether a copy of an iterator would be moved back to the end, as Python does with one."""
-    sized = maker in (iter, reversed) and isinstance(arguments[0], list | bytearray)
-    return sized and position + (maker is reversed) > len(arguments[0])
 
 
 def _array(freezer: Freezer, value: Any, memo: Memo) -> Frozen:

@@ -3,7 +3,7 @@
 Types (1, True and 1.0), aliases, the order of a dict and the position of an iterator all count.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from oddsmith.solver.paths.signals import NeedsReplay
@@ -49,6 +49,8 @@ class Freezer:
         """Lists that are to be frozen as some other value, by `id`."""
         self.last_met: dict[int, tuple[Memo, Any]] = {}
         """For the form of each local function, the last one to have it, and in which state."""
+        self.unsteady_keys: frozenset[type] = frozenset()
+        """The classes whose instances would not be found again in a copy of a set or a dict."""
         self.on_new_type: Callable[[type], object] = id
         self._way_for = way_for
         self._ways: dict[type, Way] = {tuple: _tuple, list: _list, dict: _dict, set: _set}
@@ -83,6 +85,22 @@ class Freezer:
         for value in values:
             forms.append(value if type(value) in PLAIN else self.freeze(value, memo))
         return tuple(forms)
+
+    def keys(self, values: Collection[Any], memo: Memo) -> Key:
+        """The same for the members of a set, or the keys of a dict."""
+        if self.unsteady_keys:
+            self.check_keys(values)
+        return self.items(values, memo)
+
+    def check_keys(self, values: Iterable[Any]) -> None:
+        """Raise unless these can be hashed again, unseen and with the same result."""
+        for value in values:
+            if type(value) in self.unsteady_keys:
+                raise NeedsReplay(
+                    f"it has a {type(value).__name__} as a key, whose hash may change"
+                )
+            if isinstance(value, tuple | frozenset):
+                self.check_keys(value)
 
     def pack(self, values: Sequence[Any]) -> Key:
         """The key of a state."""
@@ -129,7 +147,9 @@ class Freezer:
     ) -> Frozen:
         """The form of an immutable value with those parts."""
         form = thawing.record, type(value), base, places, parts
-        if (self.identity and parts) or (base is not object and type(value).__dictoffset__):
+        if (self.identity and (parts or type(value) is not tuple)) or (
+            base is not object and type(value).__dictoffset__
+        ):
             return numbered(value, form, memo)
         return form if tuple in map(type, parts) else self.intern(form, value)
 
@@ -171,9 +191,9 @@ def _list(freezer: Freezer, value: list[Any], memo: Memo) -> Frozen:
 
 def _dict(freezer: Freezer, value: dict[Any, Any], memo: Memo) -> Frozen:
     memo[id(value)] = len(memo), value
-    return thawing.plain_dict, freezer.items(value, memo), freezer.items(value.values(), memo)
+    return thawing.plain_dict, freezer.keys(value, memo), freezer.items(value.values(), memo)
 
 
 def _set(freezer: Freezer, value: set[Any], memo: Memo) -> Frozen:
     memo[id(value)] = len(memo), value
-    return thawing.plain_set, freezer.items(members(value), memo)
+    return thawing.plain_set, freezer.keys(members(value), memo)

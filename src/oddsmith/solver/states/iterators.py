@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import suppress
 from typing import Any
 
 from oddsmith.model.shared.contents import all_same
@@ -125,18 +126,31 @@ def _later_lap(*items: Any) -> Iterator[Any]:
 
 
 class Unchanging:
-    """Goes through a deque or an ordered dict, for as long as that holds the same `items`."""
+    """Goes through a deque or an ordered dict, for as long as that is not changed."""
 
-    def __init__(self, source: Any, items: list[Any]) -> None:
-        self.source, self.items, self.at = source, items, 0
+    def __init__(self, source: Any, items: list[Any], at: int = 0) -> None:
+        self.source, self.items, self.at = source, items, at
+        self._watcher = iter(source)  # it raises after a change, even one that was undone
 
     def __iter__(self) -> "Unchanging":
         return self
 
     def __next__(self) -> Any:
-        if not all_same(list(self.source), self.items):
-            raise NeedsReplay("it changes a collection while a loop goes through it")
+        self._check()
         if self.at == len(self.items):
             raise StopIteration
         self.at += 1
         return self.items[self.at - 1]
+
+    def _check(self) -> None:
+        with suppress(RuntimeError):
+            next(self._watcher, None)
+            self._watcher = iter(self.source)
+            if all_same(list(self.source), self.items):
+                return
+        raise NeedsReplay("it changes a collection while a loop goes through it")
+
+    def _frozen_form(self, freezer: Freezer, memo: Memo) -> Frozen:
+        self._check()
+        parts = freezer.items((self.source, self.items, self.at), memo)
+        return numbered(self, (thawing.called, Unchanging, parts, None), memo)

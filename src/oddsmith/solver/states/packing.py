@@ -1,8 +1,10 @@
 """Packs a game's variables, and the shared values that it changes, into one key."""
 
+import sys
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from types import CellType, FunctionType, MethodType
+from functools import partial
+from types import CellType, FunctionType, MethodType, SimpleNamespace
 from typing import Any
 
 from oddsmith.dist import Dist
@@ -14,16 +16,18 @@ from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.paths.assumptions import Assumptions
 from oddsmith.solver.paths.signals import NeedsReplay
 from oddsmith.solver.states.by_type import way_for
-from oddsmith.solver.states.freezing import Freezer, Way
+from oddsmith.solver.states.freezing import Freezer, Memo, Way
 from oddsmith.solver.states.shared import SharedValues
-from oddsmith.solver.states.thawing import Key, thaw_all
+from oddsmith.solver.states.thawing import Frozen, Key, thaw, thaw_all
 
 
 class Packer:
     """Values that were there before the game stand for themselves; all others are copied."""
 
     def __init__(self, model: Model, survey: Survey, assumptions: Assumptions) -> None:
-        self.shared_values = shared_values = SharedValues(model, assumptions)
+        self.shared_values = shared_values = SharedValues(model, survey, assumptions)
+        survey.reassigned |= shared_values.variables
+        self._opens_objects = survey.opens_objects
         reach = model.reach
         shared = [
             value
@@ -35,6 +39,7 @@ class Packer:
             shared += _tuples([*(cell.get() for cell in reach.cells), *reach.values], survey)
         self.freezer = Freezer(self._way_for, [ABSENT, *shared], identity=survey.identity)
         self.freezer.rebound |= survey.rebound
+        self.freezer.unsteady_keys = survey.classes.unsteady_keys()
         self.pack: Callable[[Sequence[Any]], Key] = self.freezer.pack
         self.unpack: Callable[[Key], list[Any]] = _unpack
         if shared_values.carries:
@@ -43,7 +48,9 @@ class Packer:
     def _way_for(self, kind: type) -> Way:
         if issubclass(kind, type):
             return lambda freezer, value, memo: freezer.share(self._lasting(value))
-        return way_for(self._lasting(kind))
+        way = way_for(self._lasting(kind))
+        opened = kind.__dictoffset__ and (is_users(kind) or kind is SimpleNamespace)
+        return partial(_unless_opened, way) if opened and self._opens_objects else way
 
     def _lasting(self, kind: type) -> type:
         """A class cannot be copied, so one that a game has made must have nothing to change."""
@@ -54,12 +61,26 @@ class Packer:
         return kind
 
     def _pack_with_shared(self, values: Sequence[Any]) -> Key:
-        return self.freezer.pack([*values, self.shared_values.save()])
+        # The shared values come last in the key, but are frozen and put back first, since the
+        # variables may hold iterators over them.
+        shared, *forms = self.freezer.pack([self.shared_values.save(), *values])
+        return *forms, shared
 
     def _unpack_with_shared(self, key: Key) -> list[Any]:
-        values = thaw_all(key, [])
-        self.shared_values.load(values.pop())
-        return values
+        objects: list[Any] = []
+        self.shared_values.load(thaw(key[-1], objects))
+        return thaw_all(key[:-1], objects)
+
+
+def _holders(value: Any) -> int:
+    return sys.getrefcount(value.__dict__)
+
+
+def _unless_opened(way: Way, freezer: Freezer, value: Any, memo: Memo) -> Frozen:
+    """A copy of an object has a new `__dict__`, so nothing else may hold the old one."""
+    if _holders(value) > _holders(SimpleNamespace()):
+        raise NeedsReplay("it holds an object's __dict__ across a draw")
+    return way(freezer, value, memo)
 
 
 def _has_changing_default(member: Any) -> bool:

@@ -6,6 +6,7 @@ joins the `SharedValues`, whose contents are frozen with every state, and the so
 """
 
 import copy
+import gc
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -14,14 +15,16 @@ from operator import is_
 from types import BuiltinMethodType
 from typing import Any
 
-from oddsmith.model.code.cells import ABSENT
+from oddsmith.model.code.cells import ABSENT, Cell
 from oddsmith.model.code.mentions import uses
 from oddsmith.model.reading import Model
 from oddsmith.model.shared.carried import carried
 from oddsmith.model.shared.contents import CONTAINERS, contents_of, holds, refill
-from oddsmith.model.shared.reach import is_array
+from oddsmith.model.shared.reach import Reach, has_attributes, is_array
+from oddsmith.solver.facts.plain_values import never_changes
+from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.paths.assumptions import Assumptions
-from oddsmith.solver.paths.signals import Restart
+from oddsmith.solver.paths.signals import NeedsReplay, Restart
 
 # Comparing this many items costs about as much as one branch; larger tables are looked at less.
 _ITEMS_A_GLANCE = 1000
@@ -30,10 +33,12 @@ _ITEMS_A_GLANCE = 1000
 class SharedValues:
     """The shared variables and containers that a model's games change."""
 
-    def __init__(self, model: Model, assumptions: Assumptions) -> None:
+    def __init__(self, model: Model, survey: Survey, assumptions: Assumptions) -> None:
         self._model, self._assumptions = model, assumptions
         reach = model.reach
         tallies = {scratch.name for scratch in model.scratch if scratch.kind == "tally"}
+        if survey.reflects:  # a tally may then be read without being named
+            tallies = {cell.key for cell in reach.cells if _is_global(cell, reach)} & tallies
         # A shuffled list is copied into the game, so that it can be swapped for a lazy deck.
         self._decks = {
             id(scratch.value): scratch.value
@@ -55,7 +60,7 @@ class SharedValues:
             and id(value) not in self._decks
             and not tallies.issuperset(reach.names[id(value)])
         ]
-        by_string = bool(reach.mentioned & {"setattr", "__dict__", "vars"})
+        by_string = survey.reflects
         if stored or by_string:
             containers += [space for space in reach.namespaces if isinstance(space, dict)]
         self._cells = [
@@ -87,6 +92,8 @@ class SharedValues:
         self._looks_the_same = (_by_equality if self._patience else _by_identity)(self._now)
         self._homes = [(cell, cell.get()) for cell in self._cells if id(cell.get()) in self._decks]
         self._deck_places = [(value, _entries(value)) for value in self._containers]
+        self.variables = frozenset(str(cell.key) for cell in self._cells)
+        """The names of the variables and attributes that are carried."""
         self.carries = bool(self._cells or self._containers)
         self.watches = bool(self._now or self._probes)
         self.start = self.save()
@@ -127,6 +134,20 @@ class SharedValues:
             self._assumptions.changed.update(changed)
             raise Restart
 
+    def check_caches(self) -> None:
+        """Raise if a `functools` cache goes by an object that is copied at each cut."""
+        reach = self._model.reach
+        for cache in (value for value in reach.values if hasattr(type(value), "cache_info")):
+            tables = [held for held in gc.get_referents(cache) if type(held) is dict]
+            keys = list(chain.from_iterable(tables))
+            for key in keys:
+                if isinstance(key, tuple | frozenset):
+                    keys += key
+                elif has_attributes(key) and not never_changes(key) and id(key) not in reach.names:
+                    raise NeedsReplay(
+                        f"{cache.__name__}() is cached by an object that a game makes"
+                    )
+
     def put_decks_back(self, same_cards: Callable[[Any, Any], bool]) -> None:
         """At the end of a game, refuse a shared deck that has not kept its cards."""
         for cell, deck in self._homes:
@@ -143,6 +164,10 @@ class SharedValues:
 
     def _has_deck(self, value: Any) -> bool:
         return bool(self._decks) and any(id(item) in self._decks for _, item in _entries(value))
+
+
+def _is_global(cell: Cell, reach: Reach) -> bool:
+    return any(cell.holder is function.__globals__ for function in reach.functions)
 
 
 def _by_identity(tables: list[Any]) -> Callable[[], bool]:

@@ -18,6 +18,8 @@ from itertools import islice
 from types import CellType, FunctionType
 from typing import Any, TypeAlias
 
+from oddsmith.solver.paths.signals import NeedsReplay
+
 Frozen: TypeAlias = Any
 Key: TypeAlias = tuple[Frozen, ...]
 Objects: TypeAlias = list[Any]
@@ -183,8 +185,26 @@ def function(form: Frozen, objects: Objects) -> Any:
     return value
 
 
-def dict_iterator(mapping: dict[Any, Any], view: str, backwards: bool, left: int) -> Any:
-    """A live iterator over a view of `mapping`, with `left` items to go."""
+def check_position(backwards: bool, items: Any, position: int) -> None:
+    """Python would move a copy of an iterator back to the end of a list that has shrunk."""
+    if position + backwards > len(items):
+        raise NeedsReplay("a list has shrunk behind the loop that goes through it")
+
+
+def list_iterator(backwards: bool, items: Any, position: int) -> Any:
+    """An iterator at a place in a list, which a helper may have changed since."""
+    check_position(backwards, items, position)
+    iterator: Any = reversed(items) if backwards else iter(items)
+    iterator.__setstate__(position)
+    return iterator
+
+
+def dict_iterator(
+    mapping: dict[Any, Any], view: str, backwards: bool, left: int, *keys: Any
+) -> Any:
+    """A live iterator over a view of `mapping`, with `left` of those `keys` to go."""
+    if tuple(mapping) != keys:
+        raise NeedsReplay("a helper changes the keys of a dict while a loop goes through it")
     items = getattr(dict, view)(mapping)
     iterator = reversed(items) if backwards else iter(items)
     deque(islice(iterator, len(mapping) - left), 0)

@@ -22,7 +22,7 @@ from oddsmith.compiler.library.callables import Bound
 from oddsmith.compiler.library.numpy.matrices import Matrix
 from oddsmith.compiler.refusals import Mismatch, Unsupported
 from oddsmith.dist import Dist
-from oddsmith.model.code.source import is_users
+from oddsmith.model.code.source import is_generated, is_users
 
 _ABSENT: Any = object()
 _IN_WORDS = {NoneType: "None", np.ndarray: "an array", Matrix: "an array of two dimensions"}
@@ -176,7 +176,7 @@ def _class_attribute(bases: list[type], name: str) -> Any:
     for base in bases:
         if name in vars(base) and (library.is_ours(base) or is_users(base)):
             found = vars(base)[name]
-            if classes.is_generated(found) and not library.is_ours(base):
+            if is_generated(found) and not library.is_ours(base):
                 return getattr(objects.DataclassMethods, name, _ABSENT)
             is_borrowed = isinstance(found, FunctionType) and not is_users(found)
             if is_borrowed and found.__module__ == "functools":
@@ -184,7 +184,7 @@ def _class_attribute(bases: list[type], name: str) -> Any:
             if isinstance(found, MemberDescriptorType):
                 return _ABSENT
             if not (is_borrowed and issubclass(base, tuple)) and not (
-                library.is_ours(base) and classes.is_generated(found)
+                library.is_ours(base) and is_generated(found)
             ):
                 return found
     return _ABSENT

@@ -10,11 +10,12 @@ from oddsmith.compiler import library
 from oddsmith.compiler.build import constants, memory
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes
-from oddsmith.compiler.layout.classes import HARMLESS_BASES, is_generated
+from oddsmith.compiler.layout.classes import HARMLESS_BASES
 from oddsmith.compiler.layout.values import Value, fixed, record
 from oddsmith.compiler.library import objects
 from oddsmith.compiler.refusals import Mismatch
 from oddsmith.model.code.binding import bind
+from oddsmith.model.code.source import is_generated
 
 
 def construct(cx: Context, cls: Any, args: list[Value], kwargs: dict[str, Value]) -> Value:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from oddsmith.model.code.syntax import blocks, walk
-from oddsmith.solver.facts.unit import PREFIX, Unit
+from oddsmith.solver.facts.survey import PREFIX
+from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.paths.signals import NeedsReplay
 
 _OURS = re.compile(rf"{PREFIX}\w+")

@@ -206,11 +206,16 @@ class _Writer(Template):
         for part in walk(steps):
             if isinstance(part, ast.Attribute | ast.Subscript) and type(part.ctx) is not ast.Load:
                 return True
-            if isinstance(part, ast.AugAssign) and not isinstance(part.value, ast.Constant):
+            if isinstance(part, ast.AugAssign) and not self._only_counts(part):
                 return True
             if isinstance(part, ast.Call) and not _is_inert(self.unit, part):
                 return True
         return False
+
+    def _only_counts(self, node: ast.AugAssign) -> bool:
+        """Whether an update such as `n += 1` cannot be one of a list or an array."""
+        number = isinstance(node.value, ast.Constant) and type(node.value.value) in (int, float)
+        return number and not (isinstance(node.op, ast.Mult) or self.unit.survey.holds_arrays)
 
 
 def _is_inert(unit: Unit, node: ast.Call) -> bool:

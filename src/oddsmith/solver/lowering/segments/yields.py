@@ -6,9 +6,11 @@ ordinary object, so a game that holds it can be frozen. Each step is re-run for 
 
 import ast
 from collections.abc import Callable
+from types import GeneratorType
 from typing import Any
 
 from oddsmith.model.code.syntax import SCOPES, STORE, assign, name, placed, rewrite, walk
+from oddsmith.solver.facts.purity import keeps_an_expression
 from oddsmith.solver.facts.unit import KEPT, RESULT, Unit
 from oddsmith.solver.lowering.segments.flow import Flow, Node
 from oddsmith.solver.lowering.segments.template import Template, listed
@@ -21,12 +23,16 @@ class PausedGenerator:
     def __init__(self, resume: Callable[..., Any], place: int, variables: list[Any]) -> None:
         self.resume, self.place, self.variables = resume, place, variables
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return GeneratorType
+
     def __iter__(self) -> "PausedGenerator":
         return self
 
     def __next__(self) -> Any:
         place, variables = self.place, self.variables
-        self.close()  # as it will be, should this step raise
+        self.place, self.variables = 0, []  # as they will be, should this step raise
         if not place:
             raise StopIteration
         try:
@@ -36,9 +42,6 @@ class PausedGenerator:
         if not self.place:
             raise StopIteration(item)
         return item
-
-    def close(self) -> None:
-        self.place, self.variables = 0, []
 
 
 def simplify_yields(unit: Unit) -> None:
@@ -59,6 +62,8 @@ def simplify_yields(unit: Unit) -> None:
     plain = {node.value for node in set(nodes) - set(guarded) if isinstance(node, ast.Expr)}
     if any(isinstance(node, ast.Yield | ast.YieldFrom) and node not in plain for node in nodes):
         raise NeedsReplay("it yields inside a `try`, a `with` or an expression")
+    if keeps_an_expression(unit):  # it would go on seeing the variables of one step
+        raise NeedsReplay("it keeps a generator expression while it is paused")
 
 
 def variables_at(node: Node) -> tuple[str, ...]:

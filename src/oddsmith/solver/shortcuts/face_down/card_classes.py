@@ -13,6 +13,7 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
+from oddsmith.model.code.source import is_users
 from oddsmith.solver.facts.plain_values import never_changes
 from oddsmith.solver.paths.assumptions import Assumptions
 from oddsmith.solver.paths.showing import Showing
@@ -180,6 +181,8 @@ def _own(card: AnyCard, word: str) -> Any:
     """The member, written in Python, that the cards' class has under that name."""
     kind = _certain(card, type)
     member = None if issubclass(kind, Enum) else getattr(kind, word, None)
+    if isinstance(member, FunctionType) and issubclass(kind, tuple) and not is_users(member):
+        return None  # those of a named tuple need a real one
     if isinstance(member, FunctionType) and member is not _declared(kind, word):
         _tell_apart(card)  # a static method
     return (

@@ -141,6 +141,15 @@ class LazyDeck(MutableSequence[Any]):
     def __ge__(self, other: Any) -> Any:
         return self._compared(operator.ge, other)
 
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        # A NumPy scalar comes here for its `*` too, with which it repeats a real list.
+        if ufunc.__name__ == "multiply" and not any(map(is_array, inputs)):
+            abandon_decks(self._chooser, "one of NumPy's numbers is multiplied by it")
+        if LazyDeck in map(type, (*options.values(), *options.get("out", ()))):
+            abandon_decks(self._chooser, "it is an option of a NumPy function")
+        real = [list(part) if type(part) is LazyDeck else part for part in inputs]
+        return getattr(ufunc, method)(*real, **options)
+
     def __repr__(self) -> str:
         if not Showing.now:
             return repr(list(self))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from oddsmith.solver.facts.plain_values import interchangeable
+from oddsmith.solver.facts.plain_values import interchangeable, label
 from oddsmith.solver.paths.replay import Chooser
 from oddsmith.solver.shortcuts.face_down.card_classes import (
     CardClass,
@@ -27,9 +27,9 @@ def shuffled(chooser: Chooser, freezer: Freezer, cards: Sequence[Any], size: int
     copies = Counter(zip(map(type, cards), forms, strict=True))
     order = list(kinds)
     if interchangeable(kinds.values()):
-        order.sort(key=lambda kind: repr(kinds[kind]))
+        order.sort(key=lambda kind: label(kinds[kind]))
     elif CardClass in map(type, cards):
-        order.sort(key=lambda kind: repr(getattr(kinds[kind], "contents", kind[0])))
+        order.sort(key=lambda kind: label(getattr(kinds[kind], "contents", kind[0])))
     pile = Pile(chooser, tuple(kinds[kind] for kind in order), (copies[kind] for kind in order))
     return LazyDeck(chooser, pile.places(size))
 

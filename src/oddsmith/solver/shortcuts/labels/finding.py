@@ -97,7 +97,9 @@ def _label_in(demand: Demand, node: ast.Name, kind: str) -> ast.expr | None:
             return None if isinstance(parent.ctx, ast.Del) else label
         case ast.Attribute(_, method) if method in _BY_LABEL.get(kind, ()):
             match demand.parents[parent]:
-                case ast.Call(callee, [label] | [label, ast.Constant()], []) if callee is parent:
+                case ast.Call(callee, [label, ast.Constant()], []) if method == "get":
+                    return label if callee is parent else None
+                case ast.Call(callee, [label], []) if callee is parent:
                     several = getattr(getattr(label, "func", 0), "attr", "") in (
                         "sample",
                         "choices",

@@ -33,9 +33,9 @@ from oddsmith.solver.facts.reads import (
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.shortcuts.order.elements import WHOLE_OPERATORS, Elements
 from oddsmith.solver.shortcuts.order.uses import Uses, is_count
-from oddsmith.solver.shortcuts.prints import goes_nowhere, text_acts
+from oddsmith.solver.shortcuts.prints import goes_nowhere, text_acts, text_is_sure
 
-Kind: TypeAlias = Literal["list", "array", "set", "mapping"]
+Kind: TypeAlias = Literal["list", "array", "set", "mapping", "view"]
 
 _STATISTICS = {"sum": "sum", "max": "max", "min": "min", "any": "members", "all": "members"}
 _SYMMETRIC = frozenset(
@@ -120,11 +120,13 @@ class Demand(Uses):
         word = self.unit.library_name(call)
         options = {keyword.arg for keyword in call.keywords}
         if word == "print":
-            return NOTHING if goes_nowhere(self.unit, call) and not text_acts(self.unit) else ORDER
+            if not goes_nowhere(self.unit, call) or text_acts(self.unit):
+                return ORDER
+            return NOTHING if text_is_sure(self.unit) else BAG
         if word == "len" or (word == "bool" and kind != "array"):
             return DISTINCT if word == "len" and kind in ("set", "mapping") else NOTHING
         if word in ("nlargest", "nsmallest") and not (first or options) and len(call.args) == 2:
-            return self._iterated(BAG, kind)
+            return self._iterated(BAG | _ENDS, kind)
         if word and len(call.args) == 1 and options <= {"reverse", "default"}:
             if word == "Counter" and kind == "mapping":
                 return self.of(call, kind)
@@ -137,9 +139,8 @@ class Demand(Uses):
         return self._by_helper(call, node, kind)
 
     def _by_function(self, call: ast.Call, word: str, kind: Kind) -> Reads:
-        method = getattr(getattr(call.args[0], "func", None), "attr", "")
-        lazy = method in ("values", "keys", "items") or isinstance(call.args[0], ast.GeneratorExp)
-        if word.startswith("numpy.") and (lazy or kind in ("set", "mapping")):
+        listed = kind in ("list", "array") and not isinstance(call.args[0], ast.GeneratorExp)
+        if word.startswith("numpy.") and not listed:
             return ORDER  # NumPy takes anything but a sequence for a single object
         pairwise = PAIRWISE if word in ("numpy.sum", "numpy.mean") else NOTHING
         if (statistic := word.removeprefix("numpy.")) in _STATISTICS:
@@ -184,7 +185,7 @@ class Demand(Uses):
             case "list", "count", [ast.Constant(value)]:
                 return frozenset({("count", value)})
             case ("list", "count", _) | ("mapping", "get", _):
-                return ORDER if operators_act(self.unit) else BAG
+                return ORDER if self._has_own_equality() else BAG
             case "list" | "array", "sort", [] if all(k.arg == "reverse" for k in call.keywords):
                 return BAG
             case "array", _, [] if method in _STATISTICS and not call.keywords:
@@ -194,12 +195,12 @@ class Demand(Uses):
             case _, "copy", []:
                 return self.of(call, kind)
             case "mapping", "values", []:
-                reads = self.of(call)
+                reads = self.of(call, "view")
                 return ORDER if reads_order(reads) or throughs(reads) else SHAPE
             case "mapping", "keys", []:
-                return _blind(self.of(call))
+                return _blind(self.of(call, "view"))
             case "mapping", "items", []:
-                reads = self.of(call)
+                reads = self.of(call, "view")
                 # Only a loop that takes the pairs apart has its conditions be on the keys.
                 apart = isinstance(getattr(self.parents[call], "target", None), ast.Tuple)
                 return _blind(reads) if apart or not conditions(reads) else ORDER
@@ -220,7 +221,7 @@ class Demand(Uses):
     def _as_operand(self, parent: Any, node: Any, kind: Kind) -> Reads:
         match kind, parent:
             case _, ast.Compare(item, [ast.In() | ast.NotIn()], [container]) if container is node:
-                if operators_act(self.unit) or (
+                if self._has_own_equality() or (
                     kind == "array" and not is_of_type(self.unit, item, int, float)
                 ):
                     return ORDER
@@ -228,7 +229,7 @@ class Demand(Uses):
             case "set", ast.AugAssign(ast.Name(variable) as target, ast.BitOr()):
                 own = variable in self.unit.private and self._is_plain(target)
                 return _of_joined_set(self.of_variable(variable, kind, parent)) if own else ORDER
-            case "set", ast.Compare() if not operators_act(self.unit):
+            case "set", ast.Compare() if not self._has_own_equality():
                 return MEMBERS
             case "mapping", ast.Subscript(owner, _, context) if owner is node:
                 stored = isinstance(context, ast.Store)  # its values must stay whole numbers
@@ -267,6 +268,10 @@ class Demand(Uses):
                 )
         return ORDER
 
+    def _has_own_equality(self) -> bool:
+        """Whether a search may run the user's code, which could fail for some items alone."""
+        return bool(self.unit.survey.hooks.get("__eq__")) or operators_act(self.unit)
+
     def _intersected(self, result: ast.expr, other: ast.expr) -> Reads:
         if reads_order(_of_joined_set(self.of(result, "set"))):
             return ORDER
@@ -291,7 +296,7 @@ class Demand(Uses):
         found = self._amounts(loop)
         if not found or not self._leaves_no_trace([*found[0], *found[1]]):
             return ORDER
-        elements = Elements(self.unit, loop, array=kind == "array")
+        elements = Elements(self.unit, loop, kind)
         needs = NOTHING.union(*(elements.plain(amount, _SUM | FLAT) for amount in found[0]))
         return ORDER if reads_order(needs) else MAPPED | conditions(needs)
 
@@ -316,7 +321,7 @@ class Demand(Uses):
         # Where the order stays, a face-down deck can still check what is made of each card.
         if whole.generators[1:] or not self._leaves_no_trace(inside):
             return MAPPED | ORDER
-        elements = Elements(self.unit, clause, array=kind == "array")
+        elements = Elements(self.unit, clause, kind)
         stops = self.unit.library_name(self.parents[whole]) in ("any", "all")
         if stops and isinstance(whole, ast.GeneratorExp):
             needs = elements.sure([*clause.ifs, whole.elt])

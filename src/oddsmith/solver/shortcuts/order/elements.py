@@ -13,31 +13,29 @@ from oddsmith.model.code import scopes
 from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.effects import Effect, known
 from oddsmith.model.code.syntax import LOAD, arguments, clone, name, placed, walk
-from oddsmith.solver.facts.constants import is_of_type, known_value
+from oddsmith.solver.facts.constants import is_of_type, is_steady, known_value
 from oddsmith.solver.facts.reads import FLAT, NOTHING, ORDER, PAIRWISE, Reads, Through, throughs
 from oddsmith.solver.facts.unit import Unit
 
 WHOLE_OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
 # The user's own versions of these may give anything.
-_ANSWERING = frozenset(
-    f"__{word}__" for word in ("lt", "le", "gt", "ge", "eq", "ne", "floor", "ceil", "trunc")
-)
+_ANSWERING = frozenset(f"__{word}__" for word in ("lt", "le", "gt", "ge", "eq", "ne", "contains"))
 _SUM = frozenset({"sum"})
 
 
 class Elements:
     """The pure expressions inside one `for`. Each answer is a set of conditions, or `ORDER`."""
 
-    def __init__(self, unit: Unit, loop: ast.For | ast.comprehension, *, array: bool) -> None:
+    def __init__(self, unit: Unit, loop: ast.For | ast.comprehension, kind: str) -> None:
         self.unit, self.target, self.count = unit, loop.target, ""
         self.own = set(scopes.writes(loop.target))
-        view = getattr(getattr(loop.iter, "func", None), "attr", "")
+        view = getattr(getattr(loop.iter, "func", None), "attr", "") if kind == "view" else ""
         match loop.target:
             case ast.Tuple([ast.Starred(), _]):
                 pass
             case ast.Tuple([key, ast.Name(count)]) if view == "items":
                 self.target, self.count = key, count
-        self.by_form = array or view == "values"
+        self.by_form = kind == "array" or view == "values"
         """Whether the items are not to be had for trying, as counts and NumPy's numbers are not."""
         self.answers_plainly = _ANSWERING.isdisjoint([*unit.survey.hooks, *unit.survey.stored])
 
@@ -123,9 +121,15 @@ class Elements:
         given = {word: self._constant(word) for word in sorted(words - self.own)}
         members = [part.attr for part in walk([node]) if isinstance(part, ast.Attribute)]
         if any(value is ABSENT for value in given.values()) or any(
-            word.startswith("__") or (unit.context.changed and word in unit.survey.defined)
-            for word in members
+            word.startswith("__") for word in members
         ):
+            return NOTHING
+        own = [
+            word
+            for word in members
+            if word in unit.survey.defined or word in unit.survey.changed_attributes
+        ]
+        if own and not is_steady(unit, *own):
             return NOTHING
         clause = ast.comprehension(clone(self.target), ast.Tuple([name("_o_item")], LOAD), [], 0)
         made = ast.Lambda(arguments(["_o_item"]), ast.ListComp(clone(node), [clause]))
@@ -140,4 +144,4 @@ class Elements:
         if (value := known_value(unit, node)) is not ABSENT:
             return value
         value = unit.value_of(node)
-        return value if known(value) or not unit.context.changed else ABSENT
+        return value if known(value) or is_steady(unit, word) else ABSENT

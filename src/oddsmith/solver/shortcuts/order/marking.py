@@ -74,7 +74,9 @@ def _may_give_many(unit: Unit, node: ast.Call) -> bool:
 def _fresh_kind(unit: Unit, node: ast.expr) -> Kind | None:
     """What kind of collection an expression makes, if it is sure to be a new one."""
     match node:
-        case ast.List() | ast.ListComp() | ast.BinOp(ast.List(), ast.Mult()):
+        case ast.List() | ast.ListComp():
+            return "list"
+        case ast.BinOp(ast.List(), ast.Mult()) if "__rmul__" not in unit.survey.defined:
             return "list"
         case ast.Set() | ast.SetComp():
             return "set"

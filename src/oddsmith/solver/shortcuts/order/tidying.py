@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from oddsmith.solver.facts.plain_values import are_alike, interchangeable
+from oddsmith.solver.facts.plain_values import are_alike, interchangeable, label
 from oddsmith.solver.facts.reads import GROWN, MAPPED, Reads, conditions, reads_order
 from oddsmith.solver.shortcuts.face_down.card_classes import class_of
 
@@ -19,7 +19,7 @@ def tidy(collection: Any, reads: Reads) -> None:
         cards = [*known, *(card for each in classes for card in each.cards)]
         compared = reads - conditions(reads) - MAPPED - GROWN  # objects may then tie
         if interchangeable(cards if compared else known) and not reads_order(reads, cards):
-            collection.sort(key=lambda card: repr(getattr(class_of(card), "contents", [card])[0]))
+            collection.sort(key=_label)
         return
     if not (interchangeable(collection) and are_alike(collection)) or reads_order(
         reads, collection
@@ -28,7 +28,7 @@ def tidy(collection: Any, reads: Reads) -> None:
     try:
         ordered = sorted(collection)
     except TypeError:
-        ordered = sorted(collection, key=repr)
+        ordered = sorted(collection, key=label)
     if isinstance(collection, list):
         collection[:] = ordered
     elif isinstance(collection, set):
@@ -37,3 +37,7 @@ def tidy(collection: Any, reads: Reads) -> None:
     else:
         for key in ordered:
             collection[key] = collection.pop(key)
+
+
+def _label(card: Any) -> str:
+    return label(stood_for.contents[0] if (stood_for := class_of(card)) else card)

@@ -73,8 +73,9 @@ class Uses:
         if earlier and isinstance(earlier[-1], ast.Assign):
             return True
         inside = set(walk([loop]))
-        return not self._around(loop)[2:] and all(
-            is_count(node) or node.lineno > loop.lineno
+        once = not any(isinstance(outer, ast.For | ast.While) for outer in self._around(loop)[1:])
+        return all(
+            is_count(node) or (once and node.lineno > loop.lineno)
             for node in self.parents.keys() - inside
             if isinstance(node, ast.AugAssign) and total in scopes.writes(node.target)
         )

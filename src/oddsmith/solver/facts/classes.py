@@ -1,0 +1,118 @@
+"""Tells ordinary classes from those whose instances may do anything at any touch."""
+
+from abc import ABCMeta
+from collections.abc import Iterator
+from enum import EnumType
+from types import FunctionType
+from typing import Any
+
+from oddsmith.model.code.changes import changed_names
+from oddsmith.model.code.mentions import names_in, uses
+from oddsmith.model.code.source import is_generated, is_users
+from oddsmith.model.shared.reach import Reach, is_special_method
+from oddsmith.solver.facts.plain_values import is_record
+
+MAKING = frozenset({"__init__", "__post_init__", "__new__", "__init_subclass__"})
+_ARITHMETIC = "add sub mul truediv floordiv mod pow and or xor lshift rshift matmul"
+
+
+def _specials(words: str, prefix: str = "") -> frozenset[str]:
+    return frozenset(f"__{prefix}{word}__" for word in words.split())
+
+
+ASKING = _specials("eq ne lt le gt ge hash bool len contains int float index")
+"""The special methods that give a number or a truth."""
+OPERATORS = (
+    _specials(f"{_ARITHMETIC} neg pos abs invert round getitem")
+    | _specials(_ARITHMETIC, "r")
+    | _specials(_ARITHMETIC, "i")
+)
+# The shortcuts allow for whatever these may do. All others must only look.
+_MAY_ACT = (
+    _specials("call iter reversed next setitem delitem missing enter exit copy deepcopy")
+    | _specials("str repr format")
+    | _specials(_ARITHMETIC, "i")
+    | MAKING
+)
+
+
+class Classes:
+    """The user's classes that a model can reach. `drawing` are the names of what may draw."""
+
+    def __init__(self, reach: Reach, drawing: frozenset[str]) -> None:
+        self._reach, self._drawing = reach, drawing
+        self.all = [space for space in reach.namespaces if isinstance(space, type)]
+
+    def unusual(self) -> str:
+        """Why no shortcut can be trusted with one of them, if so."""
+        for kind in self.all:
+            if type(kind) not in (type, ABCMeta, EnumType):
+                return f"{kind.__name__} has a metaclass"
+            for word, member in _written(kind):
+                if type(member) is not FunctionType and word not in MAKING:
+                    return f"{kind.__name__}.{word} is not a plain method"
+                if word not in ASKING | OPERATORS | _MAY_ACT:
+                    return f"{kind.__name__} has its own {word}"
+                if word not in _MAY_ACT and self._acts(member):
+                    return f"{kind.__name__}.{word} may change something or draw"
+        return ""
+
+    def watchful(self) -> str:
+        """Why the solver cannot so much as look at an instance unseen, if so."""
+        for kind in self.all:
+            for word, member in _written(kind):
+                if word == "__getattribute__" or (word == "__getattr__" and self._acts(member)):
+                    return f"{kind.__name__}.{word} would notice a game being copied"
+        return ""
+
+    def unsteady_keys(self) -> frozenset[type]:
+        """The classes whose instances, once in a set or a dict, cannot be put there afresh."""
+        return frozenset(filter(self._is_unsteady, self.all))
+
+    def _is_unsteady(self, kind: Any) -> bool:
+        own = [method for method in (kind.__hash__, kind.__eq__) if is_users(method)]
+        if not is_users(kind.__hash__):
+            return kind.__hash__ not in (None, object.__hash__) and not is_record(kind)
+        later = [f for f in self._reach.functions if f.__name__ not in MAKING]
+        read = {
+            use.name
+            for function in self._called_by(kind.__hash__)
+            for use in uses(function.__code__)
+            if use.is_attribute
+        }
+        changes = not is_record(kind) and not read.isdisjoint(changed_names(later))
+        return changes or any(map(self._acts, own))
+
+    def _acts(self, method: Any) -> bool:
+        """Whether a method seems to draw, or to change more than its own variables."""
+        for function in self._called_by(method):
+            code = function.__code__
+            own = {*code.co_varnames[code.co_argcount :], *code.co_cellvars}
+            stored = {use.name for use in uses(code) if use.rebinds and "FAST" not in use.operation}
+            changed = (stored | changed_names([function])) - own
+            sets = any(use.rebinds and use.is_attribute for use in uses(code))
+            if changed or sets or names_in(function) & (self._drawing | {"next", "setattr"}):
+                return True
+        return False
+
+    def _called_by(self, method: Any) -> list[FunctionType]:
+        """A method, and the functions that it may lead to by name."""
+        found = [method] if isinstance(method, FunctionType) else []
+        for function in found:
+            named = names_in(function)
+            found += [
+                other
+                for other in self._reach.functions
+                if other not in found
+                and other.__name__ not in MAKING
+                and named.intersection(self._reach.names[id(other)])
+            ]
+        return found
+
+
+def _written(kind: type) -> Iterator[tuple[str, Any]]:
+    """The special methods of a class, but for those that a library has put there."""
+    for word, member in vars(kind).items():
+        given = isinstance(member, FunctionType) and (is_generated(member) or not is_users(member))
+        if is_special_method(word, member) and not given:
+            yield word, member
