@@ -8,6 +8,7 @@ or takes nothing and draws from `np.random`.
 import inspect
 
 from tests.solver.traps import (
+    aliases,
     attributes,
     card_classes,
     classes,
@@ -15,22 +16,28 @@ from tests.solver.traps import (
     face_down,
     folds,
     generators,
+    hooks,
+    iterators,
     labels,
     lowering,
     order,
     partial_reads,
     prints,
     repeats,
+    scopes,
     sets,
     shared,
+    stand_ins,
     states,
     suffixes,
     tallies,
+    ties,
     uniform,
     unread,
 )
 
 FILES = (
+    aliases,
     attributes,
     card_classes,
     classes,
@@ -38,17 +45,22 @@ FILES = (
     face_down,
     folds,
     generators,
+    hooks,
+    iterators,
     labels,
     lowering,
     order,
     partial_reads,
     prints,
     repeats,
+    scopes,
     sets,
     shared,
+    stand_ins,
     states,
     suffixes,
     tallies,
+    ties,
     uniform,
     unread,
 )
@@ -61,6 +73,7 @@ TRAPS = {
         if inspect.isfunction(model)
         and model.__module__ == file.__name__
         and name not in _PARTS_OF_MODELS
+        and not name.startswith("_")
         and list(inspect.signature(model).parameters) in (["rng"], [])
     ]
     for file in FILES

@@ -241,7 +241,7 @@ def _draws(function: Any, model: "Model") -> bool:
 
 
 def _changed_result(name: str) -> str:
-    problem = f"a change to what {name}() has cached is seen by the next game."
+    problem = f"a change to what {name}() has cached may be seen by the next game."
     return f"{problem} Copy it, or remove the cache."
 
 

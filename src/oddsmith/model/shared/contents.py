@@ -2,9 +2,11 @@
 
 import array
 from collections import deque
+from itertools import filterfalse
 from operator import is_
 from typing import Any
 
+from oddsmith.model.code.source import is_users
 from oddsmith.model.shared.reach import ATOMS, is_array
 
 CONTAINERS = (list, dict, set, deque, bytearray, array.array)
@@ -24,8 +26,8 @@ def contents_of(value: Any) -> Any:
     if is_array(value):
         return value.copy()
     if isinstance(value, dict):
-        return [*value.keys(), *value.values()]
-    return set(value) if isinstance(value, set) else list(value)
+        return [*_base(value).keys(value), *_base(value).values(value)]
+    return set(value) if isinstance(value, set) else list(_base(value).__iter__(value))
 
 
 def holds(value: Any, saved: Any) -> bool:
@@ -43,19 +45,26 @@ def all_same(now: list[Any], saved: list[Any]) -> bool:
     return len(now) == len(saved) and (all(map(is_, now, saved)) or all(map(same, now, saved)))
 
 
+def _base(value: Any) -> Any:
+    """The library's class behind a container, whose methods do only what they say."""
+    kind = type(value)
+    return kind if kind in CONTAINERS else next(filterfalse(is_users, kind.__mro__))
+
+
 def refill(value: Any, saved: Any) -> None:
+    base = _base(value)
     if is_array(value):
         value[...] = saved
     elif isinstance(value, dict):
-        value.clear()
+        base.clear(value)
         for key, item in zip(saved, saved[len(saved) // 2 :], strict=False):
-            value[key] = item
+            base.__setitem__(value, key, item)
     elif isinstance(value, set | deque):
-        value.clear()
-        (value.update if isinstance(value, set) else value.extend)(saved)
-    elif type(value) is not list and len(value) == len(saved):  # a buffer that may not be resized
+        base.clear(value)
+        (base.update if isinstance(value, set) else base.extend)(value, saved)
+    elif base is not list and len(value) == len(saved):  # a buffer that may not be resized
         for at, item in enumerate(saved):
-            value[at] = item
+            base.__setitem__(value, at, item)
     else:
-        del value[:]
-        value.extend(saved)
+        base.__delitem__(value, slice(None))
+        base.extend(value, saved)

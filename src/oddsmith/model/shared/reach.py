@@ -63,6 +63,8 @@ class Reach:
     namespaces: list[Any] = field(default_factory=list)
     names: defaultdict[int, list[str]] = field(default_factory=lambda: defaultdict(list))
     mentioned: set[str] = field(default_factory=set)
+    pinned: set[int] = field(default_factory=set)
+    """The `id` of each value that is held by something other than a variable, a list or a dict."""
 
 
 def reach_of(function: FunctionType, arguments: dict[str, Any]) -> Reach:
@@ -171,7 +173,10 @@ class _Walk:
             return
         if len(names) == 1:
             self.look_inside(value)
-        self.queue.extend((item, name) for item in self.items(value) if type(item) not in ATOMS)
+        items = [item for item in self.items(value) if type(item) not in ATOMS]
+        self.queue.extend((item, name) for item in items)
+        if not isinstance(value, list | dict):
+            self.reach.pinned.update(map(id, items))
 
     def items(self, value: Any) -> Iterator[Any]:
         """What is reached through `value` under no name of its own."""
@@ -239,6 +244,7 @@ class _Walk:
             self.hold(Cell(cell, name), name)
         positional = code.co_varnames[: code.co_argcount]
         self.queue.extend(zip((function.__defaults__ or ())[::-1], positional[::-1], strict=False))
+        self.reach.pinned.update(map(id, function.__defaults__ or ()))
         if is_random(function.__defaults__):
             self.reach.cells.append(Cell(function, "__defaults__"))
         for name in function.__kwdefaults__ or ():

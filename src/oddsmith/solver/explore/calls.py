@@ -64,7 +64,7 @@ class Calls:
         self._builtin_draws = BuiltinDraws(rng, survey)
         self._programs: dict[tuple[CodeType, int], dict[Reads | None, Program]] = {}
         self._running: Counter[CodeType] = Counter()
-        self._tracebacks: dict[tuple[type, str], Any] = {}
+        self._tracebacks: dict[tuple[Any, ...], Any] = {}
         assumptions = self.chooser.assumptions
         self._shortcuts = assumptions.shortcuts
         facts = packer.freezer.rebound, runtime, assumptions.shortcuts, packer.shared_values.carries
@@ -119,12 +119,12 @@ class Calls:
         last_card = self.chooser.assumptions.cards.last_seen
         if isinstance(error, TypeError) and last_card and self._shortcuts.allows("card_classes"):
             last_card[0].split(last_card[1])
-        self._tracebacks[type(error), str(error)] = error.__traceback__
+        self._tracebacks[_likeness(error)] = error.__traceback__
         return error
 
     def again(self, error: BaseException) -> BaseException:
         """A thawed exception, with the traceback that it had."""
-        return error.with_traceback(self._tracebacks.get((type(error), str(error))))
+        return error.with_traceback(self._tracebacks.get(_likeness(error)))
 
     def _once(self, site: Site, opened: Callable[[], Opened]) -> Endings:
         while True:
@@ -255,6 +255,11 @@ def by_keyword(args: list[Any], keywords: tuple[str, ...]) -> tuple[list[Any], d
     """The arguments that go by position, and the last ones under their `keywords`."""
     first = len(args) - len(keywords)
     return args[:first], dict(zip(keywords, args[first:], strict=True))
+
+
+def _likeness(error: BaseException) -> tuple[Any, ...]:
+    """What an exception has in common with its copies, found without running the user's code."""
+    return type(error), *(part for part in error.args if type(part) in PLAIN)
 
 
 def _home(function: FunctionType) -> tuple[CodeType, int]:

@@ -78,8 +78,8 @@ class Games:
             raise OnlySimulable(
                 f"{model.place}: {survey.unwatched}. Use simulate(), or make it inside the model."
             )
-        if unusual := survey.classes.unusual():
-            shortcuts.bar(unusual, *CONDITIONS)
+        if survey.unusual:
+            shortcuts.bar(survey.unusual, *CONDITIONS)
         if survey.needs_lists:
             shortcuts.bar(survey.needs_lists, "face_down", "partial_reads", "card_classes")
         if survey.needs_cards:

@@ -1,5 +1,6 @@
 """The small functions that generated code calls, each with the meaning of the code it replaces."""
 
+import gc
 import operator
 from types import CellType
 from typing import Any
@@ -8,7 +9,7 @@ from oddsmith.model.signals import Rejected
 from oddsmith.solver.lowering.loops import END
 from oddsmith.solver.lowering.sums import add, total
 from oddsmith.solver.paths.showing import show
-from oddsmith.solver.paths.signals import Raised, TailCall
+from oddsmith.solver.paths.signals import NeedsReplay, Raised, TailCall
 from oddsmith.solver.paths.uniform import only_compared
 from oddsmith.solver.shortcuts import guards
 from oddsmith.solver.shortcuts.face_down.partial_reads import partial_read
@@ -27,8 +28,17 @@ class SKIP:
 
 def bound(value: Any, name: str) -> Any:
     if value is UNBOUND:
-        raise UnboundLocalError(f"cannot access local variable {name!r}, which has no value here")
+        raise UnboundLocalError(
+            f"cannot access local variable {name!r} where it is not associated with a value"
+        )
     return value
+
+
+def filled(cell: CellType) -> CellType:
+    """The cell of a variable that is about to be read."""
+    if not gc.get_referents(cell):
+        raise NeedsReplay("it reads a variable that a closure holds, before that has a value")
+    return cell
 
 
 def handles(error: BaseException, kinds: Any) -> bool:
@@ -79,6 +89,7 @@ _NAMED = (
     guards.addable_to,
     guards.settled,
     guards.storable,
+    filled,
     handles,
     guards.unchanged,
     suffix,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from numbers import Integral
 from typing import Any, TypeAlias
 
 from oddsmith.solver.facts.plain_values import are_alike, interchangeable, sortable
@@ -29,7 +30,7 @@ GROWN: Reads = frozenset({"grown"})
 FLAT: Reads = frozenset({"flat"})
 """Not a read, but a condition: the others hold only for whole numbers or text, and not for rows."""
 PAIRWISE: Reads = frozenset({"pairwise"})
-"""A condition too: that it is not `GROWN`. NumPy adds in pairs, so one float rounds the rest."""
+"""A condition too: that they are small, and not `GROWN`, as NumPy may add them up as floats."""
 
 
 @dataclass(frozen=True)
@@ -74,12 +75,20 @@ def reads_order(reads: Reads, values: Iterable[Any] | None = None) -> bool:
     kinds = set(map(type, values := list(values)))
     if "flat" in reads and not (kinds <= {int, bool} or kinds == {str}):
         return True
-    if reads & {"max", "min"} and not (are_alike(values) and sortable(values)):
+    if reads & {"max", "min", "sum"} and not (are_alike(values) and sortable(values)):
         return True  # whether two that cannot be compared meet hangs on the order
+    if "pairwise" in reads and not all(map(_is_small, values)):
+        return True
     sought = [part[1] for part in reads if isinstance(part, tuple) and part[0] == "within"]
     if sought and kinds & {float, bool, Fraction}:
         return True  # an intersection takes its 1 or 1.0 from whichever set is the smaller
     return not all(condition.holds(values) for condition in throughs(reads))
+
+
+def _is_small(value: Any) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_small, value))
+    return not isinstance(value, Integral) or abs(int(value)) < 2**32
 
 
 def only_shape(reads: Reads) -> bool:

@@ -23,7 +23,7 @@ from oddsmith.model.rng.recognition import RANDOM_METHODS, draw_method
 from oddsmith.model.shared.library_use import LibraryUse, library_uses
 from oddsmith.model.shared.reach import is_array
 from oddsmith.solver.facts.bytecode import catches, compares_identity, matches_parts, raises_again
-from oddsmith.solver.facts.classes import MAKING, OPERATORS, Classes
+from oddsmith.solver.facts.classes import ASKING, MAKING, OPERATORS, Classes
 from oddsmith.solver.facts.library_effects import effects_of_use, is_numpys, is_unwatched
 from oddsmith.solver.facts.plain_values import is_record
 
@@ -38,8 +38,9 @@ _PLAIN_SPECIALS = frozenset(
     {"__init__", "__post_init__", "__name__", "__class__", "__members__", "__str__", "__repr__"}
     | {"__len__", "__contains__"}
 )
-# What a frozen game does not keep, beside an exception's history: frames, the moment of death.
-_UNKEPT = frozenset({"__del__", "gi_frame", "tb_frame"})
+# What a frozen game does not keep, beside an exception's history: frames, the moment of death,
+# and what a cache has been asked.
+_UNKEPT = frozenset({"__del__", "gi_frame", "tb_frame", "cache_info", "cache_clear"})
 # Of all that a generator has, its stand-in has only `__next__`.
 _RESUMING = frozenset(word for word in dir(GeneratorType) if not word.startswith("__")) | {
     "__name__"
@@ -106,6 +107,14 @@ class Survey:
     def classes(self) -> Classes:
         """What is known of the user's classes."""
         return Classes(self.reach, self.drawing)
+
+    @cached_property
+    def unusual(self) -> str:
+        """Why no shortcut can be trusted, if so."""
+        for word, codes in self.hooks.items():
+            if word in ASKING | OPERATORS and not self.functions.keys() >= {*codes}:
+                return f"a class that a game makes has its own {word}"
+        return self.classes.unusual()
 
     @cached_property
     def opens_objects(self) -> bool:

@@ -162,7 +162,10 @@ class _Boxing:
         boxed, again = self.unit.boxed - hidden, partial(self.change, hidden)
         match node:
             case ast.Name(identifier, context) if identifier in boxed:
-                return placed(ast.Attribute(name(identifier), "cell_contents", context), node)
+                return self.opened(node, reads=type(context) is not ast.Store)
+            case ast.AugAssign(ast.Name(identifier) as target) if identifier in boxed:
+                node.target, node.value = self.opened(target, reads=True), again(node.value)
+                return node
             case ast.Global() | ast.Nonlocal():
                 return []
             case ast.Delete([ast.Name(identifier)]) if identifier in self.unit.locals - boxed:
@@ -188,6 +191,13 @@ class _Boxing:
             raise NeedsReplay("a closure holds a caught exception")
         return rewrite(node, again)
 
+    def opened(self, node: ast.Name, *, reads: bool) -> ast.Attribute:
+        """A boxed variable's value. An empty cell has an error of its own, which none may catch."""
+        cell: ast.expr = name(node.id)
+        if reads and self.unit.survey.handlers:
+            cell = call("_o_filled", cell)
+        return placed(ast.Attribute(cell, "cell_contents", node.ctx), node)
+
     def inner_scope(self, node: Any, hidden: frozenset[str]) -> Any:
         inside = partial(self.change, hidden | scopes.bound_by(node))
         if isinstance(node, ast.Lambda):
@@ -204,8 +214,10 @@ class _Boxing:
         unit, again = self.unit, partial(self.change, frozenset())
         hints = [node.returns, *(getattr(n, "annotation", None) for n in children(node.args))]
         lazy = sys.version_info >= (3, 14) or unit.function.__code__.co_flags & _LAZY_HINTS
-        evaluated = [placed(ast.Expr(again(hint)), node) for hint in hints if hint and not lazy]
-        decorators, node.decorator_list, node.returns = node.decorator_list, [], None
+        evaluated: list[ast.stmt] = [placed(ast.Expr(again(hint)), node) for hint in hints if hint and not lazy]
+        decorators = {unit.temporary(): again(decorator) for decorator in node.decorator_list}
+        evaluated[:0] = [assign(word, decorator, node) for word, decorator in decorators.items()]
+        node.decorator_list, node.returns = [], None
         for argument in walk([node.args], (ast.expr,)):
             if isinstance(argument, ast.arg):
                 argument.annotation = None
@@ -213,7 +225,7 @@ class _Boxing:
         box, made = unit.temporary(), unit.temporary()
         value: ast.expr = call(self.closer(node, frozenset()), name(made))
         for decorator in reversed(decorators):
-            value = call(again(decorator), value)
+            value = call(name(decorator), value)
         steps = [node, assign(made, name(node.name), node)]
         if node.name in unit.boxed:
             steps = [assign(box, name(node.name), node), *steps, assign(node.name, name(box), node)]

@@ -24,10 +24,13 @@ def _may_cancel_a_jump(statements: list[ast.stmt]) -> bool:
     )
 
 
-def refuse_jumping(cleanup: list[ast.stmt]) -> None:
-    """A jump out of a `finally` block cancels the one that was under way."""
-    if any(map(has_jumps, cleanup)):
-        raise NeedsReplay("a `finally` block jumps")
+def check_cleanups(body: list[ast.stmt]) -> None:
+    """A `finally` block is moved and copied, so it must not act on what was under way."""
+    for node in statements_in(body):
+        cleanup = getattr(node, "finalbody", [])
+        again = any(isinstance(part, ast.Raise) and not part.exc for part in statements_in(cleanup))
+        if again or any(map(has_jumps, cleanup)):
+            raise NeedsReplay("a `finally` block jumps")
 
 
 def has_jumps(node: ast.stmt, in_loop: bool = False) -> bool:
@@ -45,8 +48,6 @@ def flag_jumps(unit: Unit, body: list[ast.stmt]) -> tuple[list[ast.stmt], ast.st
     """What to do first, one statement without jumps that does `body`, and the jumps to follow."""
     if _may_cancel_a_jump(body):
         raise NeedsReplay("a jump passes a `with` or a `finally` inside another")
-    for node in statements_in(body):
-        refuse_jumping(getattr(node, "finalbody", []))
     like = body[0]
     flag, value = unit.temporary(), unit.temporary()
     made: set[type] = set()

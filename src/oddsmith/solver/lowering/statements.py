@@ -29,13 +29,14 @@ from oddsmith.model.code.syntax import (
 )
 from oddsmith.solver.facts.draws import Draw, draw
 from oddsmith.solver.facts.unit import Unit
-from oddsmith.solver.lowering.jumps import flag_jumps, refuse_jumping
+from oddsmith.solver.lowering.jumps import check_cleanups, flag_jumps
 from oddsmith.solver.lowering.loops import cursor, finite
 from oddsmith.solver.states.iterators import POSITION_HIDDEN, freezable
 
 
 def simplify_statements(unit: Unit) -> None:
     """Rewrite each `for`, `match` and `try` that has a draw inside."""
+    check_cleanups(unit.body)
     unit.read = scopes.reads(*unit.body)
     unit.body = _block(unit, unit.body)
 
@@ -221,7 +222,6 @@ def _try(unit: Unit, node: ast.Try) -> ast.stmt:
 
 def _without_finally(unit: Unit, node: ast.Try) -> list[ast.stmt]:
     final, node.finalbody = node.finalbody, []
-    refuse_jumping(final)
     before, body, after = flag_jumps(unit, [node] if node.handlers else node.body)
     cleanup = [*map(clone, final), placed(ast.Raise(None, None), node)]
     guard = placed(ast.Try([body], [ast.ExceptHandler(None, None, cleanup)], [], []), node)

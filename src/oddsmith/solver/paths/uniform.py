@@ -1,6 +1,7 @@
 """A uniform number as an interval, which each comparison splits."""
 
 import math
+import sys
 from decimal import Decimal
 from numbers import Real
 from typing import Any, NoReturn
@@ -50,15 +51,22 @@ class Span:
 class LazyUniform:
     """`shift + scale * random()`. It passes for a float until its very value is needed."""
 
+    _boolean: Any  # NumPy's, once it has met a NumPy scalar
+    _chooser: Chooser
+    _span: Span
+    _scale: Weight
+    _shift: Weight
+
     def __init__(
         self, chooser: Chooser, span: Span, scale: Weight, shift: Weight, boolean: Any = bool
     ) -> None:
-        self._boolean = boolean  # NumPy's, once it has met a NumPy scalar
-        self._chooser, self._span, self._scale, self._shift = chooser, span, scale, shift
+        vars(self).update(
+            _boolean=boolean, _chooser=chooser, _span=span, _scale=scale, _shift=shift
+        )
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        return float
+        return float if self._boolean is bool else sys.modules["numpy"].float64
 
     def __lt__(self, other: Any) -> Any:
         if type(other) is LazyUniform:
@@ -156,6 +164,9 @@ class LazyUniform:
         if hasattr(float, word):
             self._needs_value()
         raise AttributeError(f"'float' object has no attribute {word!r}")
+
+    def __setattr__(self, word: str, value: Any) -> None:
+        setattr(0.5, word, value)  # raises as for any float
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         # NumPy's scalars and arrays come here for their operators too.

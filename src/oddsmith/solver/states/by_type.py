@@ -43,7 +43,7 @@ _SHARED = (
     *(EllipsisType, MethodDescriptorType, WrapperDescriptorType, re.Pattern, logging.Logger),
 )
 _BY_TEXT = (
-    *(bytes, complex, range, Decimal, operator.itemgetter, operator.attrgetter),
+    *(bytes, complex, range, Decimal, operator.attrgetter),
     *(datetime.date, datetime.datetime, datetime.time, datetime.timedelta),
 )
 _VIEWS = {type(getattr({}, view)()): view for view in ("keys", "values", "items")}
@@ -133,6 +133,12 @@ def _number(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
     if value != value:  # a list finds a nan only if it is the very same one
         return numbered(value, (thawing.called, float, ("nan",), None), memo)
     return freezer.intern((type(value), value or repr(value)), value)  # zero has two signs
+
+
+def _item_getter(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
+    parts = freezer.items(value.__reduce__()[1], memo)
+    form = thawing.called, operator.itemgetter, parts, None
+    return numbered(value, form, memo) if tuple in map(type, parts) else freezer.intern(form, value)
 
 
 def _dist(freezer: Freezer, value: Dist, memo: Memo) -> Frozen:
@@ -271,6 +277,7 @@ def _array(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
 
 _WAYS: dict[type, Way] = {
     Dist: _dist,
+    operator.itemgetter: _item_getter,
     CellType: callables.freeze_cell,
     FunctionType: callables.freeze_function,
     MethodType: callables.freeze_method,

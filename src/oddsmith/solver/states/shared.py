@@ -7,12 +7,9 @@ joins the `SharedValues`, whose contents are frozen with every state, and the so
 
 import copy
 import gc
-from collections import deque
 from collections.abc import Callable
-from functools import partial
 from itertools import chain
 from operator import is_
-from types import BuiltinMethodType
 from typing import Any
 
 from oddsmith.model.code.cells import ABSENT, Cell
@@ -20,7 +17,7 @@ from oddsmith.model.code.mentions import uses
 from oddsmith.model.reading import Model
 from oddsmith.model.shared.carried import carried
 from oddsmith.model.shared.contents import CONTAINERS, contents_of, holds, refill
-from oddsmith.model.shared.reach import Reach, has_attributes, is_array
+from oddsmith.model.shared.reach import ATOMS, Reach, has_attributes, is_array
 from oddsmith.solver.facts.plain_values import never_changes
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.paths.assumptions import Assumptions
@@ -43,7 +40,9 @@ class SharedValues:
         self._decks = {
             id(scratch.value): scratch.value
             for scratch in model.scratch
-            if scratch.kind == "shuffled" and _can_be_swapped(scratch.value, model)
+            if scratch.kind == "shuffled"
+            and type(scratch.value) is list
+            and id(scratch.value) not in reach.pinned
         }
         stored = {
             use.name
@@ -135,18 +134,21 @@ class SharedValues:
             raise Restart
 
     def check_caches(self) -> None:
-        """Raise if a `functools` cache goes by an object that is copied at each cut."""
+        """Raise if a `functools` cache holds an object that is copied at each cut."""
         reach = self._model.reach
         for cache in (value for value in reach.values if hasattr(type(value), "cache_info")):
-            tables = [held for held in gc.get_referents(cache) if type(held) is dict]
-            keys = list(chain.from_iterable(tables))
-            for key in keys:
-                if isinstance(key, tuple | frozenset):
-                    keys += key
-                elif has_attributes(key) and not never_changes(key) and id(key) not in reach.names:
+            held = [part for part in gc.get_referents(cache) if part is not vars(cache)]
+            seen = set(reach.names)
+            for part in held:
+                if type(part) in ATOMS or id(part) in seen:
+                    continue
+                seen.add(id(part))
+                if has_attributes(part) and not never_changes(part):
                     raise NeedsReplay(
-                        f"{cache.__name__}() is cached by an object that a game makes"
+                        f"the cache of {cache.__name__}() holds an object of a game's"
                     )
+                if isinstance(part, tuple | list | dict | set | frozenset):
+                    held += [*part, *(part.values() if isinstance(part, dict) else ())]
 
     def put_decks_back(self, same_cards: Callable[[Any, Any], bool]) -> None:
         """At the end of a game, refuse a shared deck that has not kept its cards."""
@@ -190,19 +192,6 @@ def _by_equality(tables: list[Any]) -> Callable[[], bool]:
             return False
 
     return test
-
-
-def _can_be_swapped(deck: Any, model: Model) -> bool:
-    """Whether every way to a list leads through a variable, a dict or another list."""
-    holders = [function.__defaults__ or () for function in model.reach.functions]
-    for value in model.reach.values:
-        if isinstance(value, tuple | deque):
-            holders.append(tuple(value))
-        elif isinstance(value, partial):
-            holders.append((*value.args, *value.keywords.values()))
-        elif isinstance(value, BuiltinMethodType):
-            holders.append((value.__self__,))
-    return type(deck) is list and not any(item is deck for held in holders for item in held)
 
 
 def _entries(value: Any) -> list[tuple[Any, Any]]:

@@ -7,7 +7,7 @@ ordinary object, so a game that holds it can be frozen. Each step is re-run for 
 import ast
 from collections.abc import Callable
 from types import GeneratorType
-from typing import Any
+from typing import Any, NoReturn
 
 from oddsmith.model.code.syntax import SCOPES, STORE, assign, name, placed, rewrite, walk
 from oddsmith.solver.facts.purity import keeps_an_expression
@@ -16,12 +16,16 @@ from oddsmith.solver.lowering.segments.flow import Flow, Node
 from oddsmith.solver.lowering.segments.template import Template, listed
 from oddsmith.solver.paths.signals import NeedsReplay
 
+_RUNNING = -1
+
 
 class PausedGenerator:
-    """Stands in for a generator. `place` is 0 once it has finished."""
+    """Stands in for a generator, and can only be advanced. Its place is 0 once it has finished."""
+
+    __slots__ = ("_place", "_resume", "_variables")
 
     def __init__(self, resume: Callable[..., Any], place: int, variables: list[Any]) -> None:
-        self.resume, self.place, self.variables = resume, place, variables
+        self._resume, self._place, self._variables = resume, place, variables
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -31,17 +35,26 @@ class PausedGenerator:
         return self
 
     def __next__(self) -> Any:
-        place, variables = self.place, self.variables
-        self.place, self.variables = 0, []  # as they will be, should this step raise
+        place, variables = self._place, self._variables
+        if place == _RUNNING:
+            raise ValueError("generator already executing")
         if not place:
             raise StopIteration
+        self._place, after, held = _RUNNING, 0, []  # it has finished, should this step raise
         try:
-            item, self.place, self.variables = self.resume(place, variables)
+            item, after, held = self._resume(place, variables)
         except StopIteration as error:
             raise RuntimeError("generator raised StopIteration") from error
-        if not self.place:
-            raise StopIteration(item)
+        finally:
+            self._place, self._variables = after, held
+        if not after:
+            raise StopIteration(*[item] * (item is not None))
         return item
+
+    def _needs_a_real_one(self, *args: object) -> NoReturn:
+        raise NeedsReplay("it shows or copies a generator")
+
+    __repr__ = __reduce_ex__ = _needs_a_real_one
 
 
 def simplify_yields(unit: Unit) -> None:

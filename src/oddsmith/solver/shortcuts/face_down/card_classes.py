@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
+from math import ceil, floor, trunc
 from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
@@ -263,8 +264,10 @@ def _install() -> None:
     table |= {word: (getattr(operator, word), _mapped) for word in ("getitem", "neg", "abs")}
     for word in ("eq", "ne", "lt", "le", "gt", "ge", "contains", "index"):
         table[word] = getattr(operator, word), _certain
-    table |= {kind.__name__: (kind, _certain) for kind in (bool, int, float, len)}
-    for word in ("hash", "str", "repr", "format", "round", "call", "pow", "divmod", "reversed"):
+    table |= {
+        kind.__name__: (kind, _certain) for kind in (bool, int, float, len, floor, ceil, trunc)
+    }
+    for word in ("hash", "str", "repr", "format", "round", "pow", "divmod", "reversed"):
         table[word] = None, _tell_apart
     for word, (apply, how) in table.items():
         setattr(AnyCard, f"__{word}__", _special(f"__{word}__", apply, how))

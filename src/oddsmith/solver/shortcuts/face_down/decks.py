@@ -215,10 +215,13 @@ class LazyDeck(MutableSequence[Any]):
         cards = self._unordered()
         cards = cards if key is None and interchangeable(cards) and sortable(cards) else list(self)
         self.clear()  # as a list is, while it is sorted
+        self._seal = seal = Seal()
         try:
             cards.sort(key=key, reverse=reverse)
         finally:
-            self[:] = cards
+            changed, self[:] = seal.broken, cards
+        if changed:
+            abandon_decks(self._chooser, "it changes while it is sorted")
 
     __copy__ = copy
 
@@ -307,23 +310,23 @@ class _Dealing:
     """An iterator that forgets the cards it has passed, so that games which differ there merge."""
 
     def __init__(self, rest: LazyDeck, seal: Seal) -> None:
-        self.rest, self.seal = rest, seal
+        self._rest, self._seal = rest, seal
 
     def __iter__(self) -> "_Dealing":
         return self
 
     def __setstate__(self, position: int) -> None:
-        abandon_decks(self.rest._chooser, "it is shuffled while a loop goes through it")
+        abandon_decks(self._rest._chooser, "it is shuffled while a loop goes through it")
 
     def __length_hint__(self) -> int:
-        return len(self.rest)
+        return len(self._rest)
 
     def __next__(self) -> Any:
-        if self.seal.broken:
-            abandon_decks(self.rest._chooser, "it changes while a loop goes through it")
-        if not self.rest:
+        if self._seal.broken:
+            abandon_decks(self._rest._chooser, "it changes while a loop goes through it")
+        if not self._rest:
             raise StopIteration
-        return self.rest.pop(0)
+        return self._rest.pop(0)
 
 
 def abandon_decks(chooser: Chooser, reason: str) -> NoReturn:

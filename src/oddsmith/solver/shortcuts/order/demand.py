@@ -146,11 +146,11 @@ class Demand(Uses):
         if (statistic := word.removeprefix("numpy.")) in _STATISTICS:
             return pairwise | {_STATISTICS[statistic]}
         if word in _SYMMETRIC or (word == "numpy.sort" and kind == "array"):
-            return pairwise | BAG
+            return pairwise | BAG | self._sorting()
         match word:
             case "sorted":
                 reads = self.of(call)
-                return BAG if reads_order(reads) or conditions(reads) else reads
+                return (BAG if reads_order(reads) or conditions(reads) else reads) | self._sorting()
             case "list" | "tuple":
                 return self.of(call)
             case "numpy.array" if kind == "list":
@@ -187,7 +187,7 @@ class Demand(Uses):
             case ("list", "count", _) | ("mapping", "get", _):
                 return ORDER if self._has_own_equality() else BAG
             case "list" | "array", "sort", [] if all(k.arg == "reverse" for k in call.keywords):
-                return BAG
+                return BAG | self._sorting()
             case "array", _, [] if method in _STATISTICS and not call.keywords:
                 return frozenset({_STATISTICS[method]})
             case "array", "tolist", []:
@@ -209,7 +209,7 @@ class Demand(Uses):
             case "set", "intersection", [other]:
                 return self._intersected(call, other)
             case "array", "mean", []:
-                return frozenset({"sum"})
+                return _SUM | PAIRWISE
             case "set", "issubset" | "issuperset" | "isdisjoint", _:
                 return MEMBERS
         if method == "remove" and "__eq__" in self.unit.survey.defined:
@@ -267,6 +267,10 @@ class Demand(Uses):
                     _blind(reads) | FLAT if whole and is_of_type(self.unit, right, int) else ORDER
                 )
         return ORDER
+
+    def _sorting(self) -> Reads:
+        """A sort that fails says which two items it met first, and leaves the rest half done."""
+        return _ENDS if self.unit.survey.handlers else NOTHING
 
     def _has_own_equality(self) -> bool:
         """Whether a search may run the user's code, which could fail for some items alone."""

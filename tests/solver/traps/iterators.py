@@ -1,0 +1,87 @@
+"""Iterators whose collection changes, or that live longer than they seem to."""
+
+import copy
+import functools
+import heapq
+import itertools
+import math
+import operator
+import sys
+import types
+from collections import Counter, deque
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+
+def _grow(table, rng):
+    if rng.random() < 0.5:
+        table[len(table)] = 0
+
+
+def a_helper_grows_a_dict_under_a_loop(rng):
+    table = {0: 0, 1: 0}
+    for key in table:
+        _grow(table, rng)
+    return len(table)
+
+
+def _shrink(cards, rng):
+    if rng.random() < 0.5:
+        cards.clear()
+
+
+def a_helper_empties_a_list_under_a_loop(rng):
+    cards, n = [1, 2], 0
+    for card in cards:
+        n += 1
+        if n == 1:
+            _shrink(cards, rng)
+            cards += [7, 8]
+    return n
+
+
+QUEUE = []
+
+
+def a_loop_goes_through_a_shared_list_of_any_length(rng):
+    QUEUE.clear()
+    QUEUE.extend(range(rng.choice([4, 1])))
+    total = 0
+    for item in QUEUE:
+        total += item * rng.randint(0, 1)
+    return total
+
+
+def _rows(size):
+    for row in range(size):
+        yield (row for _ in range(1))
+
+
+def a_generator_yields_expressions_that_bind_late(rng):
+    rows = _rows(rng.randint(1, 2))
+    return sum(map(sum, list(rows)))
+
+
+def an_iterator_is_made_under_another_name(rng):
+    make = iter
+    marks = make([1, 2, 3])
+    return sum(card in marks for card in rng.sample([1, 2, 3], 3))
+
+
+def an_iterator_is_handed_back_by_a_library(rng):
+    marks = {}.get(0, iter([1, 2, 3]))
+    return sum(card in marks for card in rng.sample([1, 2, 3], 3))
+
+
+def a_deque_is_turned_and_turned_back(rng):
+    seats = deque([1, 2])
+    other = seats
+    total = 0
+    for seat in seats:
+        total += rng.randint(0, 1)
+        other.rotate(1)
+        other.rotate(-1)
+    return total

@@ -1,0 +1,102 @@
+"""Questions that a stand-in must answer as the real value does."""
+
+import copy
+import functools
+import heapq
+import itertools
+import math
+import operator
+import sys
+import types
+from collections import Counter, deque
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+
+def _pair(rng):
+    yield rng.randint(1, 2)
+    yield 5
+
+
+def a_generator_is_a_generator(rng):
+    rolls = _pair(rng)
+    return isinstance(rolls, types.GeneratorType), next(rolls)
+
+
+def a_generator_has_its_type(rng):
+    rolls = _pair(rng)
+    return type(rolls).__name__, next(rolls)
+
+
+def _through(inner):
+    yield from inner
+
+
+def closing_a_generator_closes_the_one_inside(rng):
+    inner = _pair(rng)
+    outer = _through(inner)
+    first = next(outer)
+    outer.close()
+    return first, next(inner, None)
+
+
+def a_numpy_float_times_a_hand(rng):
+    hand = rng.sample(range(4), 3)
+    return len(np.float64(1) * hand)
+
+
+def a_numpy_whole_number_times_a_hand(rng):
+    hand = rng.sample(range(4), 3)
+    return len(np.int64(2) * hand)
+
+
+def _gen(rng):
+    yield rng.randint(0, 1)
+    return 5
+
+
+def a_generator_cannot_be_copied(rng):
+    g = _gen(rng)
+    return next(copy.copy(g))
+
+
+def _selfish(box, rng):
+    yield rng.randint(0, 1)
+    yield next(box[0], 7)
+
+
+def a_generator_advances_itself(rng):
+    box = []
+    box.append(_selfish(box, rng))
+    return tuple(box[0])
+
+
+def a_deck_grows_while_it_is_sorted(rng):
+    deck = rng.sample(range(3), 3)
+    deck.sort(key=lambda c: deck.append(c) or c)
+    return tuple(deck)
+
+
+def a_uniform_becomes_one_of_numpys(rng):
+    u = np.float64(2) * rng.random()
+    return isinstance(u, np.float64)
+
+
+def a_uniform_takes_no_attribute(rng):
+    u = rng.random()
+    u.mark = 1
+    return u < 0.5
+
+
+def a_large_card_is_rounded_down(rng):
+    hand = rng.sample([2**60 + 1, 2**60 + 2, 2**60 + 3], 2)
+    return math.floor(hand[0]) % 4, math.ceil(hand[1]) % 2
+
+
+def a_card_cannot_be_called(rng):
+    hand = rng.sample(range(3), 2)
+    unused = functools.partial(hand[0])
+    return 1

@@ -1,0 +1,75 @@
+"""Sums and comparisons of plain values that do hang on their order."""
+
+import copy
+import functools
+import heapq
+import itertools
+import math
+import operator
+import sys
+import types
+from collections import Counter, deque
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+
+def a_float_joins_the_total_in_an_earlier_round(rng):
+    total = 0
+    for _ in range(2):
+        hand = rng.sample([1, 2**53, -(2**53)], 3)
+        for card in hand:
+            total += card
+        total += 0.5
+    return total
+
+
+class Suit(Enum):
+    RED = 1
+    BLACK = 2
+
+
+def the_least_meets_a_tie_that_cannot_be_broken(rng):
+    return min(rng.sample([(1, Suit.RED), (2, Suit.RED), (2, Suit.BLACK)], 3))[0]
+
+
+def the_smallest_few_meet_a_tie_that_cannot_be_broken(rng):
+    return heapq.nsmallest(1, rng.sample([(1, 0), (2, None), (2, 1)], 3))[0]
+
+
+def numpy_hands_back_a_view_that_has_a_name(rng):
+    counts = Counter(rng.choices("ab", k=3)).values()
+    return tuple(np.sum(counts))
+
+
+def a_label_is_added_with_a_constant(rng):
+    seen = set()
+    for _ in range(3):
+        seen.update(rng.sample("abcd", 1), "d")
+    return len(seen)
+
+
+def floats_are_intersected_with_whole_numbers(rng):
+    return str(sorted(set(rng.choices([1.0, 5.0, 6.0, 7.0], k=3)) & {1, 2}))
+
+
+def a_failed_sum_names_its_first_culprit(rng):
+    hand = rng.sample([1, "a", None], 3)
+    try:
+        return sum(hand)
+    except TypeError as e:
+        return str(e)
+
+
+def a_failed_sort_names_its_first_culprits(rng):
+    hand = rng.sample([1, "a", None], 3)
+    try:
+        return sorted(hand)
+    except TypeError as e:
+        return str(e)
+
+
+def numpy_averages_large_numbers_as_floats(rng):
+    return float(np.mean(rng.sample([1, 2**60, -(2**60)], 3)))
