@@ -49,6 +49,8 @@ CARRIED = [
     "class D:\n    v = 0\n    def roll(self, other):\n        self.v = random.randint(1, 6)  #!\n"
     "        return other.v\nA, B = D(), D()\ndef game(): return A.roll(B) + 0 * B.roll(A)",
     "B = [0, 0, 0]\ndef game():\n    for i in range(2):\n        B[i] = 0  #!\n    B[2] += 1\n    return B[2]",
+    "import types\nS = types.SimpleNamespace(n=0)\ndef game():\n    S.n += 1  #!\n    return str(S)",
+    "A = np.zeros(2)\ndef game():\n    A[0] = 0  #!\n    A[1] += 1\n    return A[1]",
     "turns = itertools.cycle('ab')\ndef game():\n    return next(turns)  #!",
     "@functools.cache\ndef d6(): return random.randint(1, 6)\ndef game():\n    return d6()  #!",
     "x = 0\ndef game():\n    global x\n    last = x\n    x = random.random()  #!\n    return last",
@@ -98,6 +100,7 @@ HARMLESS = [
     "    S['a'] += random.randint(1, 3)\n    return S['a']",
     "B = [0, 0]\ndef game():\n    for i in range(2):\n        B[i] = 0\n"
     "    B[1] += random.randint(1, 3)\n    return sum(B)",
+    "A = np.zeros(2, int)\ndef game():\n    A[1] = 0\n    A[1] += random.randint(1, 3)\n    return A[1]",
     "T = collections.defaultdict(int)\ndef game():\n    x = random.randint(1, 3)\n    return x + T[x]",
     "F = enum.IntFlag('F', 'A B')\ndef game(): return int(F(random.randint(1, 3)))",
     "import copy\nclass B:\n    def __init__(self): self.x = [0]\nSTART = B()\ndef game():\n"

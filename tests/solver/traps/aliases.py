@@ -1,17 +1,9 @@
 """Values that have a second name which a copy, or a look at the code, would miss."""
 
-import copy
 import functools
-import heapq
-import itertools
-import math
 import operator
 import sys
-import types
-from collections import Counter, deque
 from dataclasses import dataclass
-from enum import Enum
-from typing import NamedTuple
 
 import numpy as np
 
@@ -56,6 +48,7 @@ def a_frozen_object_is_changed_through_its_attributes(rng):
 class Hero:
     def __init__(self):
         self.level = 1
+
     @functools.cache
     def power(self):
         return self.level

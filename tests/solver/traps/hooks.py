@@ -1,24 +1,14 @@
 """Code of the user's that runs where no call is written."""
 
-import copy
 import functools
-import heapq
-import itertools
-import math
-import operator
-import sys
-import types
-from collections import Counter, deque
 from dataclasses import dataclass
-from enum import Enum
 from typing import NamedTuple
-
-import numpy as np
 
 
 class Picky:
     def __eq__(self, other):
         return 1 // (other - 3) < 0
+
     def __contains__(self, other):
         return 1 // (other - 3) < 0
 
@@ -40,6 +30,7 @@ def any_meets_a_membership_that_fails(rng):
 class Stack:
     def __init__(self):
         self.cards = [1, 2]
+
     def __or__(self, other):
         return self.cards
 
@@ -56,6 +47,7 @@ def an_operator_hands_out_its_own_list(rng):
 class Counted:
     def __init__(self):
         self.asked = 0
+
     def __hash__(self):
         self.asked += 1
         return 1
@@ -91,6 +83,7 @@ def a_static_call_gets_no_self(rng):
 class Dial:
     def __init__(self):
         self.n = 0
+
     @property
     def turned(self):
         self.n += 1
@@ -99,7 +92,7 @@ class Dial:
 
 def a_template_reads_a_property_that_acts(rng):
     dial = Dial()
-    return sum(card * int("{0.turned}".format(dial)) > 3 for card in rng.sample([1, 2, 3], 3)), dial.turned
+    return sum(card * int(f"{dial.turned}") > 3 for card in rng.sample([1, 2, 3], 3)), dial.turned
 
 
 def _turned(dial):
@@ -129,8 +122,10 @@ def an_operator_is_no_plain_function(rng):
 class Pot:
     def __init__(self):
         self.n = 0
+
     def __radd__(self, other):
         return self
+
     def __iadd__(self, card):
         self.n = self.n * 2 + card
         return self
@@ -155,6 +150,7 @@ LOG = []
 @dataclass(frozen=True)
 class Coin:
     n: int
+
     def __radd__(self, other):
         LOG.append(0)
         return other + self.n
@@ -168,6 +164,7 @@ def a_sum_acts_only_after_the_list_is_made(rng):
 class Ruler:
     def __init__(self):
         self.asked = 0
+
     def __len__(self):
         self.asked += 1
         return 1
@@ -178,7 +175,7 @@ def the_span_of_a_record_is_asked_once(rng):
     flips = ""
     for _ in range(3):
         flips += rng.choice("HT")
-    return flips[-len(ruler):], _asked(ruler)
+    return flips[-len(ruler) :], _asked(ruler)
 
 
 def _asked(ruler):
@@ -204,6 +201,7 @@ def a_metaclass_acts(rng):
 class Loud(Exception):
     def __init__(self):
         self.shown = 0
+
     def __str__(self):
         self.shown += 1
         return "x"

@@ -1,19 +1,6 @@
 """Iterators whose collection changes, or that live longer than they seem to."""
 
-import copy
-import functools
-import heapq
-import itertools
-import math
-import operator
-import sys
-import types
-from collections import Counter, deque
-from dataclasses import dataclass
-from enum import Enum
-from typing import NamedTuple
-
-import numpy as np
+from collections import deque
 
 
 def _grow(table, rng):

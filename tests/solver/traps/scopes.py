@@ -1,19 +1,6 @@
 """Variables that are reached in a roundabout way, and jumps that are overruled."""
 
-import copy
-import functools
-import heapq
 import itertools
-import math
-import operator
-import sys
-import types
-from collections import Counter, deque
-from dataclasses import dataclass
-from enum import Enum
-from typing import NamedTuple
-
-import numpy as np
 
 
 def _bump():
@@ -53,10 +40,12 @@ def a_variable_has_a_name_of_the_engines(rng):
 
 def a_generator_expression_is_left_for_the_outer_function(rng):
     rolls = None
+
     def deal():
         nonlocal rolls
         rolls = (rng.randint(1, 2) for _ in range(2))
         return sum(rolls)
+
     return deal(), rolls is None
 
 
@@ -74,7 +63,7 @@ def a_finally_returns_nothing(rng):
     try:
         return roll
     finally:
-        return
+        return None
 
 
 def a_finally_raises_its_own_error_again(rng):
@@ -107,10 +96,13 @@ def a_captured_variable_has_no_value(rng):
 
 def a_decorator_comes_before_the_defaults(rng):
     log = []
+
     def deco(n):
         log.append(n)
         return lambda f: f
+
     @deco(1)
     def g(x=log.append(2)):
         return rng.randint(0, 1)
+
     return tuple(log), g()

@@ -2,16 +2,8 @@
 
 import copy
 import functools
-import heapq
-import itertools
 import math
-import operator
-import sys
 import types
-from collections import Counter, deque
-from dataclasses import dataclass
-from enum import Enum
-from typing import NamedTuple
 
 import numpy as np
 

@@ -1,17 +1,8 @@
 """Sums and comparisons of plain values that do hang on their order."""
 
-import copy
-import functools
 import heapq
-import itertools
-import math
-import operator
-import sys
-import types
-from collections import Counter, deque
-from dataclasses import dataclass
+from collections import Counter
 from enum import Enum
-from typing import NamedTuple
 
 import numpy as np
 

@@ -1,5 +1,7 @@
 """Finds the shared variables that games add to but never read, such as a count of wins."""
 
+from argparse import Namespace
+from types import SimpleNamespace
 import ast
 import re
 from collections import defaultdict
@@ -42,7 +44,7 @@ def find_tallies(reach: Reach) -> dict[str, FunctionType]:
                 ways[name].add(_way(node))
             catches |= isinstance(node, ast.Try | ast.With)
         attributes |= {node.attr for node in targets if isinstance(node, ast.Attribute)}
-        indirect |= names_in_text(source.tree)
+        indirect |= names_in_text(source.tree) | _shown_whole(source.tree, reach)
         for node in ast.walk(source.tree):
             if isinstance(node, ast.Name | ast.Attribute):
                 name = node.id if isinstance(node, ast.Name) else node.attr
@@ -67,6 +69,18 @@ def names_in_text(tree: ast.AST) -> set[str]:
         elif isinstance(node, ast.MatchClass):
             found.update(node.kwd_attrs, [ANY_ATTRIBUTE] if node.patterns else [])
     return found
+
+
+def _shown_whole(tree: ast.AST, reach: Reach) -> set[str]:
+    """The attributes of each namespace that code uses whole, since its text and `==` read them."""
+    owners = {node.value for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    loose = {
+        getattr(node, "id", None) or getattr(node, "attr", "")
+        for node in ast.walk(tree)
+        if node not in owners
+    }
+    spaces = [value for value in reach.values if isinstance(value, SimpleNamespace | Namespace)]
+    return {word for space in spaces if loose & {*reach.names[id(space)]} for word in vars(space)}
 
 
 def _way(statement: Any) -> str:

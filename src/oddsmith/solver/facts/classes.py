@@ -32,7 +32,6 @@ _MAY_ACT = (
     _specials("call iter reversed next setitem delitem missing enter exit copy deepcopy")
     | _specials("str repr format")
     | _specials(_ARITHMETIC, "i")
-    | MAKING
 )
 
 
@@ -46,10 +45,10 @@ class Classes:
     def unusual(self) -> str:
         """Why no shortcut can be trusted with one of them, if so."""
         for kind in self.all:
-            if type(kind) not in (type, ABCMeta, EnumType):
+            if is_users(type(kind)):
                 return f"{kind.__name__} has a metaclass"
             for word, member in _written(kind):
-                if type(member) is not FunctionType and word not in MAKING:
+                if type(member) is not FunctionType:
                     return f"{kind.__name__}.{word} is not a plain method"
                 if word not in ASKING | OPERATORS | _MAY_ACT:
                     return f"{kind.__name__} has its own {word}"
@@ -70,9 +69,8 @@ class Classes:
         return frozenset(filter(self._is_unsteady, self.all))
 
     def _is_unsteady(self, kind: Any) -> bool:
-        own = [method for method in (kind.__hash__, kind.__eq__) if is_users(method)]
         if not is_users(kind.__hash__):
-            return kind.__hash__ not in (None, object.__hash__) and not is_record(kind)
+            return False
         later = [f for f in self._reach.functions if f.__name__ not in MAKING]
         read = {
             use.name
@@ -81,7 +79,7 @@ class Classes:
             if use.is_attribute
         }
         changes = not is_record(kind) and not read.isdisjoint(changed_names(later))
-        return changes or any(map(self._acts, own))
+        return changes or any(map(self._acts, filter(is_users, (kind.__hash__, kind.__eq__))))
 
     def _acts(self, method: Any) -> bool:
         """Whether a method seems to draw, or to change more than its own variables."""
@@ -91,7 +89,7 @@ class Classes:
             stored = {use.name for use in uses(code) if use.rebinds and "FAST" not in use.operation}
             changed = (stored | changed_names([function])) - own
             sets = any(use.rebinds and use.is_attribute for use in uses(code))
-            if changed or sets or names_in(function) & (self._drawing | {"next", "setattr"}):
+            if changed or sets or _outer_names(function) & (self._drawing | {"next", "setattr"}):
                 return True
         return False
 
@@ -99,7 +97,7 @@ class Classes:
         """A method, and the functions that it may lead to by name."""
         found = [method] if isinstance(method, FunctionType) else []
         for function in found:
-            named = names_in(function)
+            named = _outer_names(function)
             found += [
                 other
                 for other in self._reach.functions
@@ -111,8 +109,13 @@ class Classes:
 
 
 def _written(kind: type) -> Iterator[tuple[str, Any]]:
-    """The special methods of a class, but for those that a library has put there."""
+    """The special methods that the user has given a class, other than to make an instance."""
     for word, member in vars(kind).items():
-        given = isinstance(member, FunctionType) and (is_generated(member) or not is_users(member))
-        if is_special_method(word, member) and not given:
+        inner = member.__func__ if isinstance(member, classmethod | staticmethod) else member
+        given = isinstance(inner, FunctionType | type) and (is_generated(inner) or not is_users(inner))
+        if is_special_method(word, member) and not given and word not in {*MAKING, "__new_member__"}:
             yield word, member
+
+
+def _outer_names(function: FunctionType) -> set[str]:
+    return {use.name for use in uses(function.__code__) if "FAST" not in use.operation}

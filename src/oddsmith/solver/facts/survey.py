@@ -42,9 +42,7 @@ _PLAIN_SPECIALS = frozenset(
 # and what a cache has been asked.
 _UNKEPT = frozenset({"__del__", "gi_frame", "tb_frame", "cache_info", "cache_clear"})
 # Of all that a generator has, its stand-in has only `__next__`.
-_RESUMING = frozenset(word for word in dir(GeneratorType) if not word.startswith("__")) | {
-    "__name__"
-}
+_OF_GENERATORS = frozenset(word for word in dir(GeneratorType) if not word.startswith("__"))
 PREFIX = "_o_"
 """How the names in generated code begin."""
 
@@ -170,23 +168,27 @@ class Survey:
         )
 
     @cached_property
+    def needs_generators(self) -> str:
+        """Why nothing may stand in for a generator, if so."""
+        if asked := sorted(self._words & _OF_GENERATORS):
+            return f"the model may use a generator's `{asked[0]}`"
+        return self._first(_asks_type, "can tell a generator from a copy of it")
+
+    @cached_property
     def needs_replay(self) -> str:
         """Why a game cannot be frozen and thawed unseen, if so."""
         named = [use for code in self.functions for use in uses(code) if not use.is_global]
         words = {use.name for use in named if "FAST" not in use.operation} | self.hooks.keys()
-        paused = any(c.co_flags & CO_GENERATOR and c.co_name[0] != "<" for c in self._written)
-        unkept = _UNKEPT.union(self._strange_specials(), _RESUMING if paused else ())
+        unkept = _UNKEPT.union(self._strange_specials())
         if seen := sorted((words & unkept) - {"__dict__"}):
             return f"a copy of a game does not keep what `{seen[0]}` needs"
         if watchful := self.classes.watchful():
             return watchful
         if taken := sorted(word for word in self.reach.mentioned if word.startswith(PREFIX)):
             return f"the solver has its own use for the name `{taken[0]}`"
-        opened = "__dict__" in words or self.sees_variables
-        if opened and any(is_record(kind) and kind.__dictoffset__ for kind in self.classes.all):
+        frozen = any(is_record(kind) and kind.__dictoffset__ for kind in self.classes.all)
+        if frozen and ("__dict__" in words or self.sees_variables):
             return "the model may change a frozen object through its `__dict__`"
-        if paused and (asks := self._first(_asks_type, "can tell a generator from a copy of it")):
-            return asks
         if self._names_nan():
             return "the model has a nan, which is found only by identity and sorts by its place"
         for code in self._written:
@@ -235,6 +237,12 @@ class Survey:
     def reflects(self) -> bool:
         """Whether an attribute may be reached without being named."""
         return bool(self.unknown or self._any(Effect.REFLECTS) or self.hooks.keys() & _OPEN)
+
+    @cached_property
+    def assigns_unnamed(self) -> bool:
+        """Whether an attribute may be assigned without being named."""
+        opened = bool(self.sees_variables) or "__dict__" in self._words
+        return opened or self._any(Effect.REFLECTS | Effect.CHANGES)
 
     @cached_property
     def exposed(self) -> frozenset[str] | None:

@@ -214,7 +214,9 @@ class _Boxing:
         unit, again = self.unit, partial(self.change, frozenset())
         hints = [node.returns, *(getattr(n, "annotation", None) for n in children(node.args))]
         lazy = sys.version_info >= (3, 14) or unit.function.__code__.co_flags & _LAZY_HINTS
-        evaluated: list[ast.stmt] = [placed(ast.Expr(again(hint)), node) for hint in hints if hint and not lazy]
+        evaluated: list[ast.stmt] = [
+            placed(ast.Expr(again(hint)), node) for hint in hints if hint and not lazy
+        ]
         decorators = {unit.temporary(): again(decorator) for decorator in node.decorator_list}
         evaluated[:0] = [assign(word, decorator, node) for word, decorator in decorators.items()]
         node.decorator_list, node.returns = [], None

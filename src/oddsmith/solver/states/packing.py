@@ -50,7 +50,8 @@ class Packer:
             return lambda freezer, value, memo: freezer.share(self._lasting(value))
         way = way_for(self._lasting(kind))
         opened = kind.__dictoffset__ and (is_users(kind) or kind is SimpleNamespace)
-        return partial(_unless_opened, way) if opened and self._opens_objects else way
+        checked = opened and self._opens_objects and not is_record(kind)
+        return partial(_unless_opened, way) if checked else way
 
     def _lasting(self, kind: type) -> type:
         """A class cannot be copied, so one that a game has made must have nothing to change."""

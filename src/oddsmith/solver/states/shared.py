@@ -34,8 +34,6 @@ class SharedValues:
         self._model, self._assumptions = model, assumptions
         reach = model.reach
         tallies = {scratch.name for scratch in model.scratch if scratch.kind == "tally"}
-        if survey.reflects:  # a tally may then be read without being named
-            tallies = {cell.key for cell in reach.cells if _is_global(cell, reach)} & tallies
         # A shuffled list is copied into the game, so that it can be swapped for a lazy deck.
         self._decks = {
             id(scratch.value): scratch.value
@@ -59,7 +57,7 @@ class SharedValues:
             and id(value) not in self._decks
             and not tallies.issuperset(reach.names[id(value)])
         ]
-        by_string = survey.reflects
+        by_string = survey.assigns_unnamed
         if stored or by_string:
             containers += [space for space in reach.namespaces if isinstance(space, dict)]
         self._cells = [
@@ -166,10 +164,6 @@ class SharedValues:
 
     def _has_deck(self, value: Any) -> bool:
         return bool(self._decks) and any(id(item) in self._decks for _, item in _entries(value))
-
-
-def _is_global(cell: Cell, reach: Reach) -> bool:
-    return any(cell.holder is function.__globals__ for function in reach.functions)
 
 
 def _by_identity(tables: list[Any]) -> Callable[[], bool]:

@@ -75,6 +75,8 @@ def simplify_yields(unit: Unit) -> None:
     plain = {node.value for node in set(nodes) - set(guarded) if isinstance(node, ast.Expr)}
     if any(isinstance(node, ast.Yield | ast.YieldFrom) and node not in plain for node in nodes):
         raise NeedsReplay("it yields inside a `try`, a `with` or an expression")
+    if unit.survey.needs_generators:
+        raise NeedsReplay(unit.survey.needs_generators)
     if keeps_an_expression(unit):  # it would go on seeing the variables of one step
         raise NeedsReplay("it keeps a generator expression while it is paused")
 
