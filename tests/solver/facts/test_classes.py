@@ -25,7 +25,7 @@ class Pip(NamedTuple):
 
 
 @dataclass(frozen=True, order=True, slots=True)
-class Tile(ABC):  # noqa: B024
+class Tile(ABC):
     rank: int
 
 

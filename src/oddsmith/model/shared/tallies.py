@@ -1,12 +1,11 @@
 """Finds the shared variables that games add to but never read, such as a count of wins."""
 
-from argparse import Namespace
-from types import SimpleNamespace
 import ast
 import re
+from argparse import Namespace
 from collections import defaultdict
 from operator import attrgetter
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from oddsmith.model.code.additions import addition

@@ -1,13 +1,11 @@
 """Tells ordinary classes from those whose instances may do anything at any touch."""
 
-from abc import ABCMeta
 from collections.abc import Iterator
-from enum import EnumType
 from types import FunctionType
 from typing import Any
 
 from oddsmith.model.code.changes import changed_names
-from oddsmith.model.code.mentions import names_in, uses
+from oddsmith.model.code.mentions import uses
 from oddsmith.model.code.source import is_generated, is_users
 from oddsmith.model.shared.reach import Reach, is_special_method
 from oddsmith.solver.facts.plain_values import is_record
@@ -112,8 +110,14 @@ def _written(kind: type) -> Iterator[tuple[str, Any]]:
     """The special methods that the user has given a class, other than to make an instance."""
     for word, member in vars(kind).items():
         inner = member.__func__ if isinstance(member, classmethod | staticmethod) else member
-        given = isinstance(inner, FunctionType | type) and (is_generated(inner) or not is_users(inner))
-        if is_special_method(word, member) and not given and word not in {*MAKING, "__new_member__"}:
+        given = isinstance(inner, FunctionType | type) and (
+            is_generated(inner) or not is_users(inner)
+        )
+        if (
+            is_special_method(word, member)
+            and not given
+            and word not in {*MAKING, "__new_member__"}
+        ):
             yield word, member
 
 

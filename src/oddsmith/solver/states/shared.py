@@ -12,12 +12,12 @@ from itertools import chain
 from operator import is_
 from typing import Any
 
-from oddsmith.model.code.cells import ABSENT, Cell
+from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.mentions import uses
 from oddsmith.model.reading import Model
 from oddsmith.model.shared.carried import carried
 from oddsmith.model.shared.contents import CONTAINERS, contents_of, holds, refill
-from oddsmith.model.shared.reach import ATOMS, Reach, has_attributes, is_array
+from oddsmith.model.shared.reach import ATOMS, has_attributes, is_array
 from oddsmith.solver.facts.plain_values import never_changes
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.paths.assumptions import Assumptions
