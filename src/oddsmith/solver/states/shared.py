@@ -6,12 +6,10 @@ joins the `SharedValues`, whose contents are frozen with every state, and the so
 """
 
 import copy
-from collections import deque
+import gc
 from collections.abc import Callable
-from functools import partial
 from itertools import chain
 from operator import is_
-from types import BuiltinMethodType
 from typing import Any
 
 from oddsmith.model.code.cells import ABSENT
@@ -19,9 +17,11 @@ from oddsmith.model.code.mentions import uses
 from oddsmith.model.reading import Model
 from oddsmith.model.shared.carried import carried
 from oddsmith.model.shared.contents import CONTAINERS, contents_of, holds, refill
-from oddsmith.model.shared.reach import is_array
+from oddsmith.model.shared.reach import ATOMS, has_attributes, is_array
+from oddsmith.solver.facts.plain_values import never_changes
+from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.paths.assumptions import Assumptions
-from oddsmith.solver.paths.signals import Restart
+from oddsmith.solver.paths.signals import NeedsReplay, Restart
 
 # Comparing this many items costs about as much as one branch; larger tables are looked at less.
 _ITEMS_A_GLANCE = 1000
@@ -30,7 +30,7 @@ _ITEMS_A_GLANCE = 1000
 class SharedValues:
     """The shared variables and containers that a model's games change."""
 
-    def __init__(self, model: Model, assumptions: Assumptions) -> None:
+    def __init__(self, model: Model, survey: Survey, assumptions: Assumptions) -> None:
         self._model, self._assumptions = model, assumptions
         reach = model.reach
         tallies = {scratch.name for scratch in model.scratch if scratch.kind == "tally"}
@@ -38,7 +38,9 @@ class SharedValues:
         self._decks = {
             id(scratch.value): scratch.value
             for scratch in model.scratch
-            if scratch.kind == "shuffled" and _can_be_swapped(scratch.value, model)
+            if scratch.kind == "shuffled"
+            and type(scratch.value) is list
+            and id(scratch.value) not in reach.pinned
         }
         stored = {
             use.name
@@ -55,7 +57,7 @@ class SharedValues:
             and id(value) not in self._decks
             and not tallies.issuperset(reach.names[id(value)])
         ]
-        by_string = bool(reach.mentioned & {"setattr", "__dict__", "vars"})
+        by_string = survey.assigns_unnamed
         if stored or by_string:
             containers += [space for space in reach.namespaces if isinstance(space, dict)]
         self._cells = [
@@ -87,6 +89,8 @@ class SharedValues:
         self._looks_the_same = (_by_equality if self._patience else _by_identity)(self._now)
         self._homes = [(cell, cell.get()) for cell in self._cells if id(cell.get()) in self._decks]
         self._deck_places = [(value, _entries(value)) for value in self._containers]
+        self.variables = frozenset(str(cell.key) for cell in self._cells)
+        """The names of the variables and attributes that are carried."""
         self.carries = bool(self._cells or self._containers)
         self.watches = bool(self._now or self._probes)
         self.start = self.save()
@@ -127,6 +131,23 @@ class SharedValues:
             self._assumptions.changed.update(changed)
             raise Restart
 
+    def check_caches(self) -> None:
+        """Raise if a `functools` cache holds an object that is copied at each cut."""
+        reach = self._model.reach
+        for cache in (value for value in reach.values if hasattr(type(value), "cache_info")):
+            held = [part for part in gc.get_referents(cache) if part is not vars(cache)]
+            seen = set(reach.names)
+            for part in held:
+                if type(part) in ATOMS or id(part) in seen:
+                    continue
+                seen.add(id(part))
+                if has_attributes(part) and not never_changes(part):
+                    raise NeedsReplay(
+                        f"the cache of {cache.__name__}() holds an object of a game's"
+                    )
+                if isinstance(part, tuple | list | dict | set | frozenset):
+                    held += [*part, *(part.values() if isinstance(part, dict) else ())]
+
     def put_decks_back(self, same_cards: Callable[[Any, Any], bool]) -> None:
         """At the end of a game, refuse a shared deck that has not kept its cards."""
         for cell, deck in self._homes:
@@ -165,19 +186,6 @@ def _by_equality(tables: list[Any]) -> Callable[[], bool]:
             return False
 
     return test
-
-
-def _can_be_swapped(deck: Any, model: Model) -> bool:
-    """Whether every way to a list leads through a variable, a dict or another list."""
-    holders = [function.__defaults__ or () for function in model.reach.functions]
-    for value in model.reach.values:
-        if isinstance(value, tuple | deque):
-            holders.append(tuple(value))
-        elif isinstance(value, partial):
-            holders.append((*value.args, *value.keywords.values()))
-        elif isinstance(value, BuiltinMethodType):
-            holders.append((value.__self__,))
-    return type(deck) is list and not any(item is deck for held in holders for item in held)
 
 
 def _entries(value: Any) -> list[tuple[Any, Any]]:
