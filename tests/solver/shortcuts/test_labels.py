@@ -1,4 +1,3 @@
-import math
 from collections import Counter
 from fractions import Fraction
 from math import perm
@@ -137,4 +136,4 @@ def until_two_are_alike(rng):
     [drawn_before_the_test, drawn_in_the_test, drawn_first_and_scanned_later, until_two_are_alike],
 )
 def test_a_shared_birthday_in_other_spellings(model):
-    assert odds.exact(model)[False] == pytest.approx(math.perm(365, 23) / 365**23)
+    assert odds.exact(model)[False] == pytest.approx(perm(365, 23) / 365**23)

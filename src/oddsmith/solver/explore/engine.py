@@ -20,11 +20,12 @@ from oddsmith.solver.explore.calls import Calls, Opened, by_keyword
 from oddsmith.solver.explore.generator import BranchingRng
 from oddsmith.solver.explore.itemwise import Itemwise
 from oddsmith.solver.explore.recursion import Summaries
+from oddsmith.solver.facts.plain_values import class_member
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.lowering.segments.call_sites import CallResult, Site
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
-from oddsmith.solver.paths.signals import Crash, NeedsReplay, Overrun
+from oddsmith.solver.paths.signals import Crash, NeedsReplay, Overrun, Raised
 from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.shortcuts import repeats
 from oddsmith.solver.shortcuts.face_down.rolls import rolled
@@ -183,6 +184,8 @@ class Engine:
             values = thaw_all(frozen, objects)
             if made is not None:
                 instance = values.pop()
+                if value is not None and type(value) is not Raised:
+                    raise NeedsReplay("an __init__ returns a value")
                 value = instance if value is None else value
             return value, values
 
@@ -300,7 +303,7 @@ def _unwrapped(
         given, named = by_keyword(list(args), keywords)
         named = function.keywords | named
         return _unwrapped(function.func, (*function.args, *given, *named.values()), tuple(named))
-    if is_users(type(function)) and is_users(call := getattr(type(function), "__call__", None)):  # noqa: B004
+    if is_users(type(function)) and (call := _method(type(function), "__call__")):
         return call, [function, *args], keywords
     return function, list(args), keywords
 
@@ -309,14 +312,20 @@ def _getter(owner: Any, word: str) -> Any:
     """The function of a property, if reading the attribute does no more than call it."""
     kind: Any = type(owner)
     plain = kind.__getattribute__ is object.__getattribute__ and not hasattr(kind, "__getattr__")
-    member = next((vars(base)[word] for base in kind.__mro__ if word in vars(base)), None)
+    member = class_member(kind, word)
     return member.fget if plain and type(member) is property else None
+
+
+def _method(kind: type, word: str) -> FunctionType | None:
+    """The plain method of the user's that a class has under that name."""
+    member = class_member(kind, word)
+    return member if type(member) is FunctionType and is_users(member) else None
 
 
 def _blank_instance(kind: Any) -> Any:
     """If calling `kind` only runs the user's `__init__` on a new object, that object."""
-    maker, initialiser = (getattr(kind, word, None) for word in ("__new__", "__init__"))
-    if type(kind) is not type or maker is not object.__new__ or not is_users(initialiser):
+    maker = getattr(kind, "__new__", None)
+    if type(kind) is not type or maker is not object.__new__ or not _method(kind, "__init__"):
         return None
     settings = getattr(kind, "__dataclass_params__", None)
     return None if settings and settings.frozen else object.__new__(kind)

@@ -143,6 +143,15 @@ class LazyDeck(MutableSequence[Any]):
     def __ge__(self, other: Any) -> Any:
         return self._compared(operator.ge, other)
 
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        # A NumPy scalar comes here for its `*` too, with which it repeats a real list.
+        if ufunc.__name__ == "multiply" and not any(map(is_array, inputs)):
+            abandon_decks(self._chooser, "one of NumPy's numbers is multiplied by it")
+        if any(map(is_deck, (*options.values(), *options.get("out", ())))):
+            abandon_decks(self._chooser, "it is an option of a NumPy function")
+        real = [list(part) if is_deck(part) else part for part in inputs]
+        return getattr(ufunc, method)(*real, **options)
+
     def __repr__(self) -> str:
         if not Showing.now:
             return repr(list(self))
@@ -208,10 +217,13 @@ class LazyDeck(MutableSequence[Any]):
         cards = self._unordered()
         cards = cards if key is None and interchangeable(cards) and sortable(cards) else list(self)
         self.clear()  # as a list is, while it is sorted
+        self._seal = seal = Seal()
         try:
             cards.sort(key=key, reverse=reverse)
         finally:
-            self[:] = cards
+            changed, self[:] = seal.broken, cards
+        if changed:
+            abandon_decks(self._chooser, "it changes while it is sorted")
 
     __copy__ = copy
 
@@ -310,23 +322,23 @@ class Dealing:
     """An iterator that forgets the cards it has passed, so that games which differ there merge."""
 
     def __init__(self, rest: LazyDeck, seal: Seal) -> None:
-        self.rest, self.seal = rest, seal
+        self._rest, self._seal = rest, seal
 
     def __iter__(self) -> "Dealing":
         return self
 
     def __setstate__(self, position: int) -> None:
-        abandon_decks(self.rest._chooser, "it is shuffled while a loop goes through it")
+        abandon_decks(self._rest._chooser, "it is shuffled while a loop goes through it")
 
     def __length_hint__(self) -> int:
-        return len(self.rest)
+        return len(self._rest)
 
     def __next__(self) -> Any:
-        if self.seal.broken:
-            abandon_decks(self.rest._chooser, "it changes while a loop goes through it")
-        if not self.rest:
+        if self._seal.broken:
+            abandon_decks(self._rest._chooser, "it changes while a loop goes through it")
+        if not self._rest:
             raise StopIteration
-        return self.rest.pop(0)
+        return self._rest.pop(0)
 
 
 def abandon_decks(chooser: Chooser, reason: str) -> NoReturn:

@@ -5,6 +5,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from oddsmith.model.code.source import is_users
+from oddsmith.solver.facts.plain_values import class_member
 
 
 class Slot(NamedTuple):
@@ -26,7 +27,7 @@ class Slot(NamedTuple):
         if self.attribute:
             plain = kind.__setattr__ is object.__setattr__ and is_users(kind)
             plain &= kind.__getattribute__ is object.__getattribute__ and bool(kind.__dictoffset__)
-            guarded = any(hasattr(vars(base).get(self.key), "__set__") for base in kind.__mro__)
+            guarded = hasattr(class_member(kind, self.key), "__set__")
             owner = vars(owner) if plain and not guarded else None
         elif not self.entry:
             owner = variables

@@ -7,6 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from oddsmith.model.code.source import is_users, look_up, peek_source
+from oddsmith.solver.facts.plain_values import class_member
 from oddsmith.solver.shortcuts.trays.contents import Contents
 from oddsmith.solver.shortcuts.trays.plans import Slot
 from oddsmith.solver.shortcuts.trays.tables import Row, Table, Tables
@@ -18,8 +19,7 @@ _MOST_TUPLES = 500
 
 def wrapped(source: Any) -> Any:
     """The tray whose items are all that an object's `__iter__` gives; or else the object."""
-    kind = type(source)
-    method = next((vars(x)["__iter__"] for x in kind.__mro__ if "__iter__" in vars(x)), None)
+    method = class_member(type(source), "__iter__")
     if type(method) is not FunctionType or not is_users(method):
         return source
     found = peek_source(method)
