@@ -71,7 +71,11 @@ _HOLDERS = [
     },
     {
         "empty": ["[]"],
-        "hold": ["held.append(x)", "a += x in held\nheld += [x]", "a += held.count(x)\nheld.append(x)"],
+        "hold": [
+            "held.append(x)",
+            "a += x in held\nheld += [x]",
+            "a += held.count(x)\nheld.append(x)",
+        ],
         "size": ["len(set(held))", "max(Counter(held).values())"],
     },
     {

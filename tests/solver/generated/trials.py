@@ -5,7 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tests.solver.generated.families import FAMILIES, Program
-from tests.solver.generated.verdict import IN_TRAYS, NATIVE, WAYS, Expected, expected_of, judge, loaded
+from tests.solver.generated.verdict import (
+    IN_TRAYS,
+    NATIVE,
+    WAYS,
+    Expected,
+    expected_of,
+    judge,
+    loaded,
+)
 from tests.solver.oracle import TooManyPaths
 
 _SCRIPT = """\

@@ -41,8 +41,12 @@ def by_loops():
     return hits
 
 
+def unless_one(x):
+    return d6() if x == 1 else x
+
+
 def by_map_and_filter():
-    rolls = list(map(lambda x: d6() if x == 1 else x, random.choices(range(1, 7), k=20)))
+    rolls = list(map(unless_one, random.choices(range(1, 7), k=20)))
     return len(list(filter(lambda x: x > 2, rolls)))
 
 

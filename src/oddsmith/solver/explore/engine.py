@@ -114,7 +114,9 @@ class Engine:
             found: CallResult | Answer = CallResult(self._pools.advance(*args), {})
         elif function is one_of:
             labels, sizes = zip(*args[0], strict=True)
-            found = CallResult(list(zip(labels, self.chooser.numbers.shares(sizes), strict=True)), {})
+            found = CallResult(
+                list(zip(labels, self.chooser.numbers.shares(sizes), strict=True)), {}
+            )
         elif function is each:
             found = self._itemwise.answer(site, args, live)
         elif any(

@@ -215,7 +215,10 @@ class Itemwise:
             items, *slots, broke = list[Any]([value, False] if plan.word else value)
             totals = list(zip(slots, call.are_lists, strict=False))
             amounts = tuple(total for total, is_list in totals if not is_list)
-            lists: list[Any] = [items if plan.word or plan.listed else [], *(x for x, fits in totals if fits)]
+            lists: list[Any] = [
+                items if plan.word or plan.listed else [],
+                *(x for x, fits in totals if fits),
+            ]
             cells = tuple(self.tables.joined(self._cell(each), ()) for each in lists)
             grows = plan.listed and (plan.carried or plan.breaks) and len(items) != 1
             if grows or any(type(amount) is not int for amount in amounts):

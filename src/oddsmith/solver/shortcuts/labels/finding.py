@@ -10,7 +10,18 @@ import ast
 from typing import Any
 
 from oddsmith.model.code import scopes
-from oddsmith.model.code.syntax import SCOPES, assign, blocks, call, clone, mark, name, placed, rewrite, walk
+from oddsmith.model.code.syntax import (
+    SCOPES,
+    assign,
+    blocks,
+    call,
+    clone,
+    mark,
+    name,
+    placed,
+    rewrite,
+    walk,
+)
 from oddsmith.solver.facts.constants import is_bound
 from oddsmith.solver.facts.reads import NOTHING, ORDER, SHAPE, only_shape, reads_order, throughs
 from oddsmith.solver.facts.unit import Unit
@@ -111,10 +122,10 @@ def _draw_by_class(demand: Demand, source: Any, variable: str, classes: ast.expr
     """Have a draw of one label give only one of each class, where `classes` finds them."""
     unit, parents = demand.unit, demand.parents
     draw = source.value if type(source) is ast.Assign else source
-    holder = parents[draw]
-    statement = holder if isinstance(holder, ast.stmt) else parents[holder]
     if type(draw) is not ast.Call or getattr(draw.func, "attr", "") in SEVERAL:
         return False
+    holder = parents[draw]
+    statement = holder if isinstance(holder, ast.stmt) else parents[holder]
     if not isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr):
         return False
     if not is_bound(unit, mention := name(variable), {**parents, mention: statement}):

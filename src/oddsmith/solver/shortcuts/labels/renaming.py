@@ -57,7 +57,7 @@ def relabel(collection: Any, labels: Sequence[Any] | None, bins: bool, with_coun
     if bins:
         if type(collection) is not list or type(labels) is not range or labels.step != 1:
             return False
-        if not (0 <= labels.start and labels.stop <= len(collection)):
+        if not (labels.start >= 0 and labels.stop <= len(collection)):
             return False
         if fits := interchangeable(collection):
             collection[labels.start : labels.stop] = sorted(collection[labels.start : labels.stop])

@@ -148,7 +148,9 @@ class _Moving:
     def _may_be_tray(self, source: Any) -> bool:
         """An iterator is better left in sight of the passes that come later."""
         if self.unit.library_name(source) == "zip" and source.args:
-            strict = all(k.arg == "strict" and type(k.value) is ast.Constant for k in source.keywords)
+            strict = all(
+                k.arg == "strict" and type(k.value) is ast.Constant for k in source.keywords
+            )
             return strict and ast.Starred not in map(type, source.args)
         lazy = Effect.LAZY in self.unit.effects(source)
         return not (lazy or isinstance(source, ast.Starred | ast.GeneratorExp))
@@ -176,7 +178,9 @@ class _Moving:
     def _statement(self, node: Any) -> ast.stmt | None:
         """A loop over the items, or a list's `extend`."""
         loop = None if self.guarded else read_loop(self.unit, node, partial(self._outlasts, node))
-        if not (loop and self._may_be_tray(loop.source) and self._can_move(walk([node]), {loop.lazy})):
+        if not (
+            loop and self._may_be_tray(loop.source) and self._can_move(walk([node]), {loop.lazy})
+        ):
             return None
         fills = node.lineno in self.unit.failed.filling
         if not (fills or self._has_met(node, loop)):
@@ -196,7 +200,10 @@ class _Moving:
         if loop.breaks:
             once.orelse = [placed(_returning([*names.values()], False), node)]
         row = [once, _returning([*names.values()], loop.breaks)]
-        whole = [_copy(node, {part: self._as_written(part) for part in source}), _returning(rebound)]
+        whole = [
+            _copy(node, {part: self._as_written(part) for part in source}),
+            _returning(rebound),
+        ]
         if not (plan := self._plan(node, whole, row, [*names.values()], loop.locals)):
             return None
         plan = replace(

@@ -24,7 +24,9 @@ def wrapped(source: Any) -> Any:
         return source
     found = peek_source(method)
     match found and found.tree.body[ast.get_docstring(found.tree) is not None :]:
-        case [ast.Return(ast.Call(ast.Name("iter"), [items], []))] if look_up(method, "iter") is iter:
+        case [ast.Return(ast.Call(ast.Name("iter"), [items], []))] if (
+            look_up(method, "iter") is iter
+        ):
             pass
         case [ast.Expr(ast.YieldFrom(items))]:
             pass
