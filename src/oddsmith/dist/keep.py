@@ -21,7 +21,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, product
 from typing import Any
 
 from oddsmith.dist.polynomials import (
@@ -90,7 +90,7 @@ def keep_among(
     one_end = len(dice) == 1 and not skipped
     kind = _affordable_storage(dice, powers, kept, skipped, one_end, exact, calls)
     wide, narrow = _numbers(dice, kind, exact)
-    cells = kept**2 * sum(abs(a - b) for a, b in pairwise(powers))
+    cells = kept**2 * max(powers)
     if one_end and kind is Dense and wide is float and kept <= _FEW_KEPT and cells < _FEW_CELLS:
         from oddsmith.dist.keep_arrays import best_of
 

@@ -6,8 +6,7 @@ better, a row gains the factor C(m, j) * chance**(m - j). Where m is enough, the
 """
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
-from typing import Any
+from itertools import accumulate
 
 import numpy as np
 
@@ -23,23 +22,18 @@ def best_of(n: int, kept: int, powers: Sequence[int], chances: Sequence[float]) 
     enough = ((n - placed[:-1]) / placed[1:]).cumprod()[kept - 1 :]  # C(n, m) from m = kept
     worse = list(accumulate(reversed(chances), initial=0.0))[-2::-1]
 
-    above, least, total = np.eye(kept, 1), 0, Dense.of({})
-    faces = zip(pairwise([*powers, powers[-1]]), chances, worse, strict=True)
-    for (power, following), chance, below in faces:
+    # In `sums`, row j has the total of j dice, after a margin. Each face reads it at its own slant.
+    margin = (kept - 1) * max(powers)
+    length = 2 * margin + 1
+    sums, product = np.zeros(margin + kept * (length + max(powers))), np.empty(kept * (margin + 1))
+    sums[margin], total = 1, Dense.of({})
+    low = high = powers[0]
+    for power, chance, below in zip(powers, chances, worse, strict=True):
+        low, high = min(low, power), max(high, power)
+        least, width = (kept - 1) * (low - power), (kept - 1) * (high - low) + 1
+        above = sums[margin + least :][: kept * (length + power)].reshape(kept, -1)[:, :width]
         factors = choices * (chance**placed).take(showing)
         settled = (enough * below ** placed[n - kept :: -1]) @ factors[kept:]
         total = total.plus(Dense(least, settled @ above), 1, kept * power)
-        gap = power - following
-        above = _slanted(factors[:kept] @ above, gap)
-        least += min(gap, 0) * (kept - 1)
+        above[:] = np.matmul(factors[:kept], above, out=product[: above.size].reshape(kept, -1))
     return total
-
-
-def _slanted(rows: Any, gap: int) -> Any:
-    """The rows, each starting `gap` places further on than the one before."""
-    if gap < 0:
-        return _slanted(rows[::-1], -gap)[::-1].copy()
-    count, width = len(rows), rows.shape[1] + gap * (len(rows) - 1)
-    wider = np.zeros((count, width + gap))
-    wider[:, : rows.shape[1]] = rows
-    return wider.ravel()[: count * width].reshape(count, width)

@@ -148,7 +148,8 @@ class Dense:
         if len(a) * len(b) < 200_000:
             return Dense(start, np.convolve(a, b))
         # Lifting keeps the products out of the subnormal range, where a CPU is 50 times slower.
-        product = np.convolve(a * _LIFT, b * _LIFT) * _LIFT**-2
+        product = _squared(a * _LIFT) if a is b else np.convolve(a * _LIFT, b * _LIFT)
+        product *= _LIFT**-2
         (used,) = product.nonzero()
         if not len(used):
             return Dense.of({})
@@ -174,6 +175,18 @@ class Dense:
         totals = itertools.count(start + step * self.start, step)
         trusted = (self.chances >= sys.float_info.min).tolist()
         return dict(itertools.compress(zip(totals, self.chances.tolist(), strict=False), trusted))
+
+
+def _squared(terms: Any) -> Any:
+    """(a + b)² is a² + 2ab + b², which saves up to half of the multiplications."""
+    import numpy as np
+
+    if (half := len(terms) // 2) < 400:
+        return np.convolve(terms, terms)
+    low, high = terms[:half], terms[half:]
+    square = np.concatenate([_squared(low), [0], _squared(high)])
+    square[half : half + len(terms) - 1] += np.convolve(2 * low, high)
+    return square
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from dataclasses import dataclass
 from enum import Flag, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class Effect(Flag):
@@ -156,8 +156,7 @@ _METHODS: list[tuple[Effect, tuple[type, ...], str]] = [
 ]
 
 
-@dataclass(frozen=True)
-class Known:
+class Known(NamedTuple):
     """An entry of the table."""
 
     value: Any
@@ -178,11 +177,11 @@ def known(value: object) -> Known | None:
     ('floor', None)
     """
     for home in [home for home in _unread if home in sys.modules]:
+        names, prefix = vars(sys.modules[home]), "" if home in _BARE else f"{home}."
         for effects, words in _unread.pop(home, ()):
-            for word in filter(vars(sys.modules[home]).__contains__, words.split()):
-                found = _original(vars(sys.modules[home])[word])
-                name = word if home in _BARE else f"{home}.{word}"
-                _known.setdefault(id(found), Known(found, name, effects))
+            for word in filter(names.__contains__, words.split()):
+                found = _original(names[word])
+                _known.setdefault(id(found), Known(found, prefix + word, effects))
     return _known.get(id(_original(value)))
 
 

@@ -7,15 +7,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from oddsmith.model.code.source import codes_in
 
 _NAMING = frozenset({*dis.hasname, *dis.hasfree, *dis.haslocal})
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(NamedTuple):
     """One mention of a global, a variable or an attribute."""
 
     name: str

@@ -71,7 +71,15 @@ def advance(*args: Any) -> Any:
     """Stands for the next step of a pool or a deal, given its cursor."""
 
 
+def send(cuts: Any, ending: tuple[int, Any], weight: Any, row: Any = None) -> None:
+    """Add a game to those at a cut; or, in a chain, add the move to it to a `row`."""
+    index, key = ending
+    table, key = (cuts[index], key) if row is None else (row, cuts[index][key])
+    table[key] = table.get(key, 0) + weight
+
+
 _NAMED = (
+    send,
     relabel,
     population,
     show,

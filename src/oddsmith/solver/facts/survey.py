@@ -16,6 +16,7 @@ from typing import Any
 from oddsmith.model.code.effects import Effect, known, method_effects
 from oddsmith.model.code.mentions import uses
 from oddsmith.model.code.source import codes_in, is_users, look_up, peek_source, place
+from oddsmith.model.code.syntax import walk
 from oddsmith.model.reading import Model
 from oddsmith.model.rng.recognition import RANDOM_METHODS, draw_method
 from oddsmith.model.shared.library_use import is_generated, library_uses
@@ -318,7 +319,7 @@ def _is_method(code: CodeType) -> bool:
 
 def _formats_nothing(function: FunctionType) -> bool:
     source = peek_source(function)
-    for node in ast.walk(source.tree) if source else ():
+    for node in walk([source.tree] if source else []):
         match node:
             case ast.BinOp(ast.Constant() | ast.Name() as left, ast.Mod()):
                 text = look_up(function, left.id) if isinstance(left, ast.Name) else left.value

@@ -74,8 +74,7 @@ class _Writer(Template):
         self.say(depth, "try:")
         write()
         self.say(depth, "except _o_ENDINGS as _o_error:")
-        self.say(depth + 1, f"_o_at, _o_key = _o_ended(_o_error, {KEPT})")
-        self.send(depth + 1, "_o_at", "_o_key", "_o_p" if loop else None)
+        self.send_rarely(depth + 1, f"_o_ended(_o_error, {KEPT})", "_o_p" if loop else None)
 
     def path(
         self, node: Node | None, depth: int, loop: _Branching | None, first: bool = False
@@ -129,7 +128,7 @@ class _Writer(Template):
             self.say(depth, "_o_check_sometimes()")
         self.attempt(node, depth, None, self.piece(assign(results, asked, step)))
         self.say(depth, "for _o_key, _o_p in _o_lost:")
-        self.send(depth + 1, LOSSES, "_o_key", "_o_p")
+        self.send_rarely(depth + 1, f"({LOSSES}, _o_key)", "_o_p")
         self.say(depth, f"{listed(f'_o_f_{variable}' for variable in live)} = _o_frozen")
         resets = [variable for variable in live if variable in written]
         for variable in resets:
@@ -180,18 +179,25 @@ class _Writer(Template):
         if self.style != "replay":
             self.say(depth, "continue" if loop or self.style == "sweep" else "return")
 
-    def send(self, depth: int, index: int | str, key: str, chance: str | None) -> None:
+    def send(self, depth: int, index: int, key: str, chance: str | None) -> None:
         if self.style == "replay":
             return self.say(depth, f"return {index}, {key}")
-        games = f"_o_to{index}" if isinstance(index, int) else f"_o_to[{index}]"
-        if isinstance(index, int):
-            self.targets.add(index)
+        games = f"_o_to{index}"
+        self.targets.add(index)
         if self.style == "sweep":
             weight = f"_o_w * {chance}" if chance else "_o_w"
             return self.say(depth, f"{games}[{key}] = {games}.get({key}, _o_zero) + {weight}")
         self.say(depth, f"_o_at = {games}[{key}]")
         added = f"_o_row.get(_o_at, _o_zero) + {chance}" if chance else "_o_one"
         return self.say(depth, f"_o_row[_o_at] = {added}")
+
+    def send_rarely(self, depth: int, ending: str, chance: str | None) -> None:
+        """The same as `send`, for an index and a key, in code that is quicker to compile."""
+        if self.style == "replay":
+            return self.say(depth, f"return {ending}")
+        if self.style == "sweep":
+            return self.say(depth, f"_o_send(_o_to, {ending}, _o_w{' * _o_p' if chance else ''})")
+        return self.say(depth, f"_o_send(_o_to, {ending}, {chance or '_o_one'}, _o_row)")
 
     def _following(self, start: Node) -> list[Node]:
         found = [start]

@@ -146,7 +146,7 @@ def _binary(sign: ast.operator, left: Column, right: Column) -> Column:
     ):
         raise NotPlain
     result = operation(left, right)
-    if result.max() > LARGEST or result.min() < -LARGEST:
+    if np.maximum.reduce(abs(result), None) > LARGEST:
         raise NotPlain
     return result
 

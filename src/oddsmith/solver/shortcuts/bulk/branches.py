@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from oddsmith.solver.shortcuts.bulk.games import LARGEST, Games, NotPlain, of_numbers
+from oddsmith.solver.shortcuts.bulk.games import LARGEST, Games, NotPlain, distinct, of_numbers
 from oddsmith.solver.shortcuts.bulk.weights import Chances
 
 _ROWS_AT_ONCE = 15_000  # which keeps the columns in the processor's cache
@@ -22,11 +22,7 @@ class Branches:
         self, weights: Chances, games: Games, cursor: str, names: Sequence[str | None]
     ) -> None:
         self._cursor = cursor
-        column = games.filled(cursor)
-        self._least = column.min()
-        used = np.bincount(column - self._least).astype(bool)
-        self._places = used.cumsum() - 1
-        cursors = (used.nonzero()[0] + self._least).tolist()
+        cursors, self._places = distinct(games.filled(cursor))
         self._counts, items, after, shares = _rolled(weights, cursors) or _listed(weights, cursors)
         if len(items) != len(names):
             raise NotPlain
@@ -36,7 +32,7 @@ class Branches:
 
     def taken(self, games: Games) -> Iterator[Games]:
         """Each game once for each of its branches, a limited number of rows at a time."""
-        place = self._places.take(games.filled(self._cursor) - self._least)
+        place = self._places(games.filled(self._cursor))
         counts = self._counts.take(place)
         ends = counts.cumsum()
         offsets = self._starts.take(place) - (ends - counts)

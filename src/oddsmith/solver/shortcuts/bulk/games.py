@@ -120,6 +120,14 @@ def of_numbers(values: Sequence[int]) -> Column:
     return np.array(values, np.int64) if len(set(values)) > 1 else np.int64(values[0])
 
 
+def distinct(column: Any) -> tuple[list[int], Callable[[Any], Any]]:
+    """The values of a column that lie close together, in order, and what finds places in those."""
+    least = np.minimum.reduce(column)
+    used = np.bincount(column - least).astype(bool)
+    places = used.cumsum() - 1
+    return (used.nonzero()[0] + least).tolist(), lambda values: places.take(values - least)
+
+
 def alike(parts: Iterable[Games]) -> list[list[Games]]:
     """Sets of games, grouped so that each variable has one type within a group."""
     listed = list(filter(len, parts))

@@ -18,7 +18,7 @@ import numpy as np
 from oddsmith.dist.ratios import as_whole
 from oddsmith.solver.paths.pools import Pools
 from oddsmith.solver.paths.weights import Weight
-from oddsmith.solver.shortcuts.bulk.games import Games
+from oddsmith.solver.shortcuts.bulk.games import Games, distinct
 
 
 class Chances:
@@ -93,7 +93,8 @@ class Ways(Chances):
     def leaving(self, games: Games, cursors: Sequence[str]) -> Games:
         weights = games.weights
         for word in cursors:
-            weights = weights * self.column([*map(self.pools.ways, games.filled(word).tolist())])
+            values, places = distinct(column := games.filled(word))
+            weights = weights * self.column([*map(self.pools.ways, values)]).take(places(column))
         return Games(games.variables, weights)
 
     def probabilities(self, weights: Any) -> list[Weight]:
