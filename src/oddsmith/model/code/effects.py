@@ -6,7 +6,6 @@ their order, or look at their exact types.
 
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
-from dataclasses import dataclass
 from enum import Flag, auto
 from typing import Any, NamedTuple
 

@@ -4,7 +4,6 @@ import dis
 import inspect
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
