@@ -10,9 +10,11 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
+from math import ceil, floor, trunc
 from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
+from oddsmith.model.code.source import is_users
 from oddsmith.solver.facts.plain_values import never_changes
 from oddsmith.solver.paths.assumptions import Assumptions
 from oddsmith.solver.paths.showing import Showing
@@ -180,6 +182,8 @@ def _own(card: AnyCard, word: str) -> Any:
     """The member, written in Python, that the cards' class has under that name."""
     kind = _certain(card, type)
     member = None if issubclass(kind, Enum) else getattr(kind, word, None)
+    if isinstance(member, FunctionType) and issubclass(kind, tuple) and not is_users(member):
+        return None  # those of a named tuple need a real one
     if isinstance(member, FunctionType) and member is not _declared(kind, word):
         _tell_apart(card)  # a static method
     return (
@@ -260,8 +264,10 @@ def _install() -> None:
     table |= {word: (getattr(operator, word), _mapped) for word in ("getitem", "neg", "abs")}
     for word in ("eq", "ne", "lt", "le", "gt", "ge", "contains", "index"):
         table[word] = getattr(operator, word), _certain
-    table |= {kind.__name__: (kind, _certain) for kind in (bool, int, float, len)}
-    for word in ("hash", "str", "repr", "format", "round", "call", "pow", "divmod", "reversed"):
+    table |= {
+        kind.__name__: (kind, _certain) for kind in (bool, int, float, len, floor, ceil, trunc)
+    }
+    for word in ("hash", "str", "repr", "format", "round", "pow", "divmod", "reversed"):
         table[word] = None, _tell_apart
     for word, (apply, how) in table.items():
         setattr(AnyCard, f"__{word}__", _special(f"__{word}__", apply, how))
