@@ -8,7 +8,7 @@ import numpy as np
 from oddsmith.solver.shortcuts.bulk.games import LARGEST, Games, NotPlain, distinct, of_numbers
 from oddsmith.solver.shortcuts.bulk.weights import Chances
 
-_ROWS_AT_ONCE = 15_000  # which keeps the columns in the processor's cache
+_ROWS_AT_ONCE = 40_000  # which keeps the columns in the processor's cache
 _LARGEST_SQUARE = 4_000_000
 
 

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _UNMERGED_ROWS = 15_000
 _ROWS_TO_A_BRANCH = {False: 16, True: 3}  # what costs as much in Python, in floats and fractions
 _MOST_KINDS = 30
+_SPARE_BYTES = 2**23
 
 
 class Rounds:
@@ -50,6 +51,8 @@ class Rounds:
 
     def finish(self, batch: dict[Key, Weight]) -> dict[Key, Weight]:
         """Play the games on, and return those that are then at the head of the loop."""
+        # Once it has freed a block so large, glibc stops handing each column back to the system.
+        np.empty(_SPARE_BYTES, np.uint8)
         waiting = {key: weight for key, weight in batch.items() if not key[self.loop.slot]}
         try:
             playing = self._in_columns({k: w for k, w in batch.items() if k[self.loop.slot]})
