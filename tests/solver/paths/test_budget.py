@@ -11,6 +11,7 @@ from oddsmith.model.reading import read_model
 from oddsmith.progress import listening
 from oddsmith.solver import entry
 from oddsmith.solver.attempts import Attempts
+from oddsmith.solver.native import exploration
 from oddsmith.solver.paths import budget
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 
@@ -78,7 +79,8 @@ def test_states_that_outgrow_the_memory(monkeypatch):
             history += rng.choice("HT") * 200
         return history == history[::-1]
 
-    monkeypatch.setattr(budget, "MOST_BYTES", 20_000_000)
+    for module in (budget, exploration):
+        monkeypatch.setattr(module, "MOST_BYTES", 20_000_000)
     with pytest.raises(odds.TooLargeError, match="2 GB"):
         odds.exact(long_record)
 

@@ -16,7 +16,7 @@ from oddsmith.solver.native import machine, rows
 from oddsmith.solver.native.graph import FULL, Graph, expand
 from oddsmith.solver.native.machine import HEAD, MAX_KEY, new_machine
 from oddsmith.solver.native.tables import NO_ROOM, Table, extend, new_table, pack, unpack, with_room
-from oddsmith.solver.paths.budget import COMPILING, Budget
+from oddsmith.solver.paths.budget import COMPILING, MOST_BYTES, Budget
 from oddsmith.solver.paths.signals import Overrun, Unexplored
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 
@@ -24,7 +24,7 @@ _FIRST_KEYS, _MOST_KEYS = 1 << 12, 1 << 20
 _MOST_BYTES = 9 * MAX_KEY
 _SLICE = 20_000_000
 _EFFORT_A_UNIT = 150
-_LARGEST = 1_400_000_000  # bytes; solving the graph takes more
+_GRAPH_SHARE = 0.8  # of the memory; solving the graph takes the rest
 _SAMPLE = 1000
 _REASONS = {
     machine.TOO_WIDE: "its state is too large to copy at each draw",
@@ -153,7 +153,7 @@ class Exploration:
     def _grow(self) -> None:
         graph = self.graph
         vectors = (*graph, *graph.states, *graph.shown)
-        if sum(getattr(vector, "nbytes", 0) for vector in vectors) > _LARGEST:
+        if sum(getattr(vector, "nbytes", 0) for vector in vectors) > _GRAPH_SHARE * MOST_BYTES:
             raise Overrun("the game's states need about 2 GB or more")
         states, shown = (with_room(table, _MOST_BYTES) for table in (graph.states, graph.shown))
         self.graph = graph._replace(states=states, shown=shown)
