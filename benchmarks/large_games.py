@@ -1,7 +1,7 @@
 """The exact engine on games with many states: its answers, its memory and its speed.
 
 Each figure is the first call of `exact` in a new process, so loading the engine, compiling and the
-audit are all in it. The peer is oddsmith's first release, which explored only in Python; it is taken
+audit are all in it. The peer is the first release, which explored only in Python; it is taken
 from the git history, and the games are scaled until it needs about a minute.
 
     python benchmarks/large_games.py [answers] [release] [growth]
@@ -39,7 +39,8 @@ start = time.process_time()
 found = oddsmith.exact(getattr(large, name), settings, max_states=10**8)
 seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 odds = {repr(outcome): p for outcome, p in found.items()}
-print(json.dumps([odds, found.states, seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)]))
+megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+print(json.dumps([odds, found.states, seconds, megabytes]))
 """
 
 

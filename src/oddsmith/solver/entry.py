@@ -37,8 +37,8 @@ def exact(
     """The exact odds of each outcome of `model`, a function that plays one game.
 
     `params` gives values to its parameters. A game with no longest form is followed until less
-    than `tolerance` is left, which the result reports as `missing`. Past `max_states` (3,000,000
-    by default) or `timeout` seconds it raises `TooLargeError`. It never gives an estimate.
+    than `tolerance` is left, which the result reports as `missing`. Past `max_states`, `timeout`
+    seconds or about 2 GB it raises `TooLargeError`. It never gives an estimate.
     `shortcuts=False` only merges equal states. `audit=False` skips the closing check of the answer
     against a short plain run. `strategy` makes the choices of `rng.decide`.
 

@@ -31,13 +31,13 @@ def game_odds(
         if exploration.done >= look_at:
             look_at, is_closing, waited = 2 * exploration.done, waiting < 0.9 * waited, waiting
             if not is_closing and not compiled(_strays)(_chain(exploration), exploration.done):
-                odds = _solved(exploration)
+                odds = _solved(exploration, budget)
                 if odds.missing <= tolerance:
                     break
         yield None
     else:
         exploration.finish()
-        odds = _solved(exploration)
+        odds = _solved(exploration, budget)
     exploration.record(shortcuts)
     yield odds
 
@@ -50,8 +50,9 @@ def _chain(exploration: Exploration) -> Sparse:
     return Sparse(starts, graph.targets[:edges], graph.chances[:edges])
 
 
-def _solved(exploration: Exploration) -> Odds:
-    fate, graph, done = absorb_sparse(_chain(exploration)), exploration.graph, exploration.done
+def _solved(exploration: Exploration, budget: Budget) -> Odds:
+    graph, done = exploration.graph, exploration.done
+    fate = absorb_sparse(_chain(exploration), charge=budget.charge)
     outcomes = defaultdict[Any, float](float)
     for state in np.flatnonzero((graph.owners[:done] == ENDED) & (fate.mass[:done] > 0)).tolist():
         cut, outcome = exploration.read(graph.states, state)
