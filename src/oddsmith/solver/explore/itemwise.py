@@ -4,7 +4,7 @@ The code is tried on one item, with blank totals, and with the real list and tot
 it then changes nothing else and cannot fail, it is run as it was written.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import inf
@@ -36,13 +36,14 @@ if TYPE_CHECKING:
     from oddsmith.solver.explore.engine import Answer, Engine
 
 
-class Sealed:
+class Sealed(Sequence[Any]):
     """Takes the place of a list or a total, so that any other way of reading it fails."""
 
     def _refuse(self, *args: object) -> NoReturn:
         raise Unsuited
 
     __eq__ = __hash__ = __bool__ = __repr__ = __format__ = _refuse
+    __len__ = __getitem__ = __getattr__ = _refuse
     __class__ = property(_refuse)
 
     def _frozen_form(self, freezer: Freezer, memo: Memo) -> Frozen:

@@ -60,7 +60,7 @@ class Tray(LazyDeck):
             return held.at(range(place, place + 1))[0]
         places = range(size)[at]
         depth = min(places.stop, size - places.start) if places.step == 1 and places else 0
-        if comb(len(held.kinds()) + depth, depth) > _FEW_BEST:
+        if depth and comb(len(held.kinds()) + depth, depth) > _FEW_BEST:
             return Kept(self.copy(), places)
         return held.at(places)
 
