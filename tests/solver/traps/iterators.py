@@ -1,6 +1,7 @@
 """Iterators whose collection changes, or that live longer than they seem to."""
 
-from collections import deque
+from collections import Counter, deque
+from itertools import groupby
 
 
 def _grow(table, rng):
@@ -72,3 +73,14 @@ def a_deque_is_turned_and_turned_back(rng):
         other.rotate(1)
         other.rotate(-1)
     return total
+
+
+def a_method_that_makes_iterators_has_another_name(rng):
+    make = Counter([1, 2]).elements
+    marks = make()
+    return sum(card in marks for card in rng.sample([1, 2], 2))
+
+
+def an_iterator_comes_out_of_another(rng):
+    _, marks = next(groupby([1, 2], bool))
+    return sum(card in marks for card in rng.sample([1, 2], 2))

@@ -64,3 +64,9 @@ def a_failed_sort_names_its_first_culprits(rng):
 
 def numpy_averages_large_numbers_as_floats(rng):
     return float(np.mean(rng.sample([1, 2**60, -(2**60)], 3)))
+
+
+def an_update_puts_floats_among_the_counts(rng):
+    counts = Counter(rng.sample("abc", 3))
+    counts.update({"a": 2.0**53, "b": -(2.0**53)})
+    return sum(counts.values()), max(n for _, n in counts.items())

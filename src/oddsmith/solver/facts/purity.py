@@ -28,6 +28,7 @@ _LOOKING = (
     *(ast.Break, ast.Continue, ast.Pass, ast.Raise, ast.Assert, ast.Try, ast.ExceptHandler),
     *(ast.Match, ast.match_case, ast.pattern),
 )
+_ITERATING = frozenset({"pool", "deal", "elements", "from_iterable", "flat"})
 _DEEPEST = 4
 
 
@@ -202,23 +203,31 @@ def _keeps_iterators(unit: Unit) -> bool:
 
 
 def _lets_one_go(unit: Unit) -> bool:
-    defined = unit.survey.defined
-    for parent in walk(unit.body):
-        for node in children(parent):
-            word = getattr(callee := getattr(node, "func", None), "attr", getattr(callee, "id", ""))
-            made = (
-                isinstance(node, ast.GeneratorExp)
-                or Effect.LAZY in unit.effects(node)
-                or word in ("pool", "deal", "elements", "from_iterable")
-                or any(code.co_flags & CO_GENERATOR for code in defined.get(word, ()))
-            )
-            handed_on = (
-                Effect.LAZY in effects_of(unit.value_of(node))
-                and getattr(parent, "func", None) is not node
-            )
-            if handed_on or (made and not _uses_up(unit, parent, node)):
-                return True
+    """Whether an iterator, or a way to make one, is anywhere but where it is used up."""
+    parents = {node: parent for parent in walk(unit.body) for node in children(parent)}
+    for node, parent in parents.items():
+        if isinstance(node, ast.GeneratorExp):
+            made = node
+        elif not _makes_iterators(unit, node) or _makes_iterators(unit, parent):
+            continue
+        elif getattr(parent, "func", None) is node and unit.library_name(parent) != "groupby":
+            made = parent
+        else:
+            return True
+        if not _uses_up(unit, parents[made], made):
+            return True
     return False
+
+
+def _makes_iterators(unit: Unit, node: ast.AST) -> bool:
+    if not isinstance(node, ast.Name | ast.Attribute):
+        return False
+    word = node.id if isinstance(node, ast.Name) else node.attr
+    return (
+        Effect.LAZY in effects_of(unit.value_of(node))
+        or (isinstance(node, ast.Attribute) and word in _ITERATING)
+        or any(code.co_flags & CO_GENERATOR for code in unit.survey.defined.get(word, ()))
+    )
 
 
 def keeps_an_expression(unit: Unit) -> bool:

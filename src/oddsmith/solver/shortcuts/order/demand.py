@@ -114,6 +114,8 @@ class Demand(Uses):
                     joins = isinstance(update.op, ast.Add | ast.BitOr) and kind in ("list", "set")
                     found |= GROWN if joins and self._is_plain(update.value) else ORDER
         self._following.remove((variable, after))
+        if kind == "mapping" and "grown" in found and found - GROWN - BAG - DISTINCT:
+            return ORDER  # an update may have put a float among its values
         return found
 
     def _as_argument(self, call: ast.Call, node: Any, first: bool, kind: Kind) -> Reads:
@@ -214,7 +216,7 @@ class Demand(Uses):
                 return MEMBERS
         if method == "remove" and "__eq__" in self.unit.survey.defined:
             return ORDER  # it takes the first that is equal, and several unlike ones may be
-        if method in _GROWING and kind in ("list", "set"):
+        if method in _GROWING and kind in ("list", "set", "mapping"):
             return BAG if method == "append" and all(map(self._is_roll, call.args)) else GROWN
         return BAG if method in _SHRINKING and kind != "array" else ORDER
 
