@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from oddsmith import exact, simulate
-from oddsmith.script.loading import load_model
+from oddsmith.script.function.loading import load_model
 
 
 def write(folder, text, name="game.py"):

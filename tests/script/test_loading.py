@@ -4,7 +4,7 @@ import pytest
 
 from oddsmith import InputError, ModelError
 from oddsmith.model.code.source import read_source
-from oddsmith.script.loading import load_model
+from oddsmith.script.function.loading import load_model
 from tests.model.scripts import write
 
 

@@ -17,8 +17,8 @@ from oddsmith.model.failures import line_text
 from oddsmith.report.pictures.charts import Panel, result_panels
 from oddsmith.report.script import Section, script_report
 from oddsmith.sampler import Interrupted
-from oddsmith.script.lifting import Round
-from oddsmith.script.readings import as_one, readings
+from oddsmith.script.rounds.lifting import Round
+from oddsmith.script.rounds.readings import as_one, readings
 from oddsmith.script.targets import Study
 from oddsmith.script.trials import Answered, Findings
 from oddsmith.solver import OnlySimulable

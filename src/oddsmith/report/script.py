@@ -11,7 +11,7 @@ from oddsmith.dist.questions import Result
 from oddsmith.report.document import Column, Fact, Report, Table
 from oddsmith.report.formats.data import records
 from oddsmith.report.results import provenance, result_report, short, standing
-from oddsmith.script.readings import Reading
+from oddsmith.script.rounds.readings import Reading
 
 _MOST_IN_FULL = 4
 

@@ -9,11 +9,11 @@ from oddsmith.errors import InputError
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, children, walk
 from oddsmith.model.failures import at_line
-from oddsmith.script.additions import added, unread_entries
-from oddsmith.script.loops import OUTCOME, find_loops
-from oddsmith.script.outline import CLOCKS, Outline, base_of, mentioned, stored_into
-from oddsmith.script.statements import DEFINITIONS, called_name, declared_global
-from oddsmith.script.steps import RUN
+from oddsmith.script.run.steps import RUN
+from oddsmith.script.source.additions import added, unread_entries
+from oddsmith.script.source.loops import OUTCOME, find_loops
+from oddsmith.script.source.outline import CLOCKS, Outline, base_of, mentioned, stored_into
+from oddsmith.script.source.statements import DEFINITIONS, called_name, declared_global
 
 
 def _definitions(outline: Outline) -> dict[str, ast.FunctionDef]:

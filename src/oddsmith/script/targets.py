@@ -14,11 +14,11 @@ from oddsmith.model.code.syntax import walk
 from oddsmith.model.failures import at_line
 from oddsmith.model.reading import read_model
 from oddsmith.script import games
-from oddsmith.script.files import parse
-from oddsmith.script.lifting import Round
-from oddsmith.script.loading import Loaded, load_model, split_target
-from oddsmith.script.loops import find_loops
-from oddsmith.script.outline import Outline
+from oddsmith.script.function.loading import Loaded, load_model, split_target
+from oddsmith.script.rounds.lifting import Round
+from oddsmith.script.source.files import parse
+from oddsmith.script.source.loops import find_loops
+from oddsmith.script.source.outline import Outline
 from oddsmith.script.trials import Findings, answer_trials
 
 T = TypeVar("T")

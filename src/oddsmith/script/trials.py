@@ -12,12 +12,12 @@ from oddsmith.model.code.source import place
 from oddsmith.model.code.syntax import walk
 from oddsmith.model.failures import at_line
 from oddsmith.model.shared.reach import ATOMS, is_array
-from oddsmith.script.lifting import Lifting, Round
-from oddsmith.script.loops import OUTCOME, Loop
-from oddsmith.script.outline import Outline, base_of, mentioned, stored_into
-from oddsmith.script.refusals import NoTrials
-from oddsmith.script.running import NeedsResults, Run, Stop
-from oddsmith.script.unknown import Unavailable
+from oddsmith.script.rounds.lifting import Lifting, Round
+from oddsmith.script.rounds.refusals import NoTrials
+from oddsmith.script.rounds.unknown import Unavailable
+from oddsmith.script.run.running import NeedsResults, Run, Stop
+from oddsmith.script.source.loops import OUTCOME, Loop
+from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ from oddsmith.errors import InputError, ModelError
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import walk
 from oddsmith.model.failures import at_line
-from oddsmith.script.additions import additions_in
-from oddsmith.script.loops import Loop, exits, hidden_reads
-from oddsmith.script.outline import Outline, mentioned, stored_into
+from oddsmith.script.source.additions import additions_in
+from oddsmith.script.source.loops import Loop, exits, hidden_reads
+from oddsmith.script.source.outline import Outline, mentioned, stored_into
 
 
 class NoTrials(InputError):

@@ -7,12 +7,12 @@ from typing import Any
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import clone, placed, rewrite, walk
 from oddsmith.model.shared.reach import is_array
-from oddsmith.script.additions import added, holder
-from oddsmith.script.asides import without
-from oddsmith.script.outline import base_of
-from oddsmith.script.statements import called_name
-from oddsmith.script.tallies import Tally, arguments_in
-from oddsmith.script.unknown import Unavailable
+from oddsmith.script.rounds.asides import without
+from oddsmith.script.rounds.tallies import Tally, arguments_in
+from oddsmith.script.rounds.unknown import Unavailable
+from oddsmith.script.source.additions import added, holder
+from oddsmith.script.source.outline import base_of
+from oddsmith.script.source.statements import called_name
 
 
 def plain_records(body: list[ast.stmt], index: str) -> list[ast.stmt]:

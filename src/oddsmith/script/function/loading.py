@@ -24,10 +24,10 @@ from typing import Any
 from oddsmith.errors import InputError, ModelError, OddsmithError
 from oddsmith.model.code.source import is_users, place
 from oddsmith.model.failures import headline, located
-from oddsmith.script.files import parse, syntax_error
-from oddsmith.script.limited_run import run_within, writing_nothing
-from oddsmith.script.setup import Script
-from oddsmith.script.setup_check import Leftovers, refuse_leftovers, snapshot_of
+from oddsmith.script.function.limited_run import run_within, writing_nothing
+from oddsmith.script.function.setup import Script
+from oddsmith.script.function.setup_check import Leftovers, refuse_leftovers, snapshot_of
+from oddsmith.script.source.files import parse, syntax_error
 
 _GUARD = 'Put the script\'s own run under `if __name__ == "__main__":`.'
 _LINES_OF_GAMES = 100_000

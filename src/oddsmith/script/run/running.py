@@ -10,13 +10,13 @@ from oddsmith.errors import InputError, ModelError, OddsmithError
 from oddsmith.model.code import scopes
 from oddsmith.model.code.source import codes_in, place
 from oddsmith.model.failures import at_line, headline, located
-from oddsmith.script.lifting import Lifting
-from oddsmith.script.loading import new_module
-from oddsmith.script.loops import Loop
-from oddsmith.script.outline import Outline, mentioned
-from oddsmith.script.steps import RUN, Plan, Step
-from oddsmith.script.surroundings import Asked, Surroundings
-from oddsmith.script.unknown import Unavailable, Unknown, Unshown
+from oddsmith.script.function.loading import new_module
+from oddsmith.script.rounds.lifting import Lifting
+from oddsmith.script.rounds.unknown import Unavailable, Unknown, Unshown
+from oddsmith.script.run.steps import RUN, Plan, Step
+from oddsmith.script.run.surroundings import Asked, Surroundings
+from oddsmith.script.source.loops import Loop
+from oddsmith.script.source.outline import Outline, mentioned
 
 _MOST_FAILURES = 5000
 

@@ -4,10 +4,10 @@ import ast
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, blocks, statements_in, walk
-from oddsmith.script.asides import is_aside
-from oddsmith.script.loops import Loop, exits
-from oddsmith.script.outline import Outline, base_of, mentioned, stored_into
-from oddsmith.script.statements import (
+from oddsmith.script.rounds.asides import is_aside
+from oddsmith.script.source.loops import Loop, exits
+from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
+from oddsmith.script.source.statements import (
     DEFINITIONS,
     IMPORTS,
     called_name,

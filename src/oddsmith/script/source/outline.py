@@ -9,7 +9,7 @@ from pathlib import Path
 from oddsmith.model.code import scopes
 from oddsmith.model.code.effects import Effect, method_effects
 from oddsmith.model.code.syntax import SCOPES, walk
-from oddsmith.script.statements import IMPORTS, called_name, declared_global, roots
+from oddsmith.script.source.statements import IMPORTS, called_name, declared_global, roots
 
 _NO_DRAWS = {"seed", "getstate", "setstate", "Random", "SystemRandom", "default_rng", "RandomState"}
 _DRAWS = {

@@ -11,10 +11,10 @@ from typing import Any, Literal
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import walk
 from oddsmith.model.shared.reach import has_attributes, is_array
-from oddsmith.script.additions import Use, additions_in
-from oddsmith.script.outline import base_of, stored_into
-from oddsmith.script.statements import called_name
-from oddsmith.script.unknown import Unknown
+from oddsmith.script.rounds.unknown import Unknown
+from oddsmith.script.source.additions import Use, additions_in
+from oddsmith.script.source.outline import base_of, stored_into
+from oddsmith.script.source.statements import called_name
 
 _MOST_OWNERS = 50
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 from pathlib import Path
 
-from oddsmith.script.statements import (
+from oddsmith.script.source.statements import (
     DEFINITIONS,
     IMPORTS,
     always_runs,

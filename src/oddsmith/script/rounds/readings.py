@@ -10,9 +10,9 @@ from typing import Any
 
 from oddsmith.dist import Estimate
 from oddsmith.dist.questions import Result, sorted_if_possible
-from oddsmith.script.lifting import Round
-from oddsmith.script.loops import OUTCOME
-from oddsmith.script.tallies import Tally
+from oddsmith.script.rounds.lifting import Round
+from oddsmith.script.rounds.tallies import Tally
+from oddsmith.script.source.loops import OUTCOME
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ from typing import Any
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, clone, rewrite, walk
-from oddsmith.script.additions import added, holder
-from oddsmith.script.loops import without_progress_bar
-from oddsmith.script.outline import CLOCKS, Outline, base_of, mentioned, stored_into
-from oddsmith.script.statements import called_name, declared_global
+from oddsmith.script.source.additions import added, holder
+from oddsmith.script.source.loops import without_progress_bar
+from oddsmith.script.source.outline import CLOCKS, Outline, base_of, mentioned, stored_into
+from oddsmith.script.source.statements import called_name, declared_global
 
 _SHOWS = {"print", "write", "flush", "sleep", "writerow", "display", "show", "savefig", "plot"}
 _ACTS = {"next", "setattr", "exec", "heappush", "heappop", "insort", "exit", "quit"}

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, placed, walk
-from oddsmith.script.additions import added
-from oddsmith.script.outline import Outline, base_of, mentioned
-from oddsmith.script.statements import called_name
+from oddsmith.script.source.additions import added
+from oddsmith.script.source.outline import Outline, base_of, mentioned
+from oddsmith.script.source.statements import called_name
 
 OUTCOME = "_outcomes"
 """The tally of the loop that is written to call a function."""

@@ -14,8 +14,8 @@ from oddsmith.model.code.changes import changed_names
 from oddsmith.model.code.source import is_users_file
 from oddsmith.model.shared.carried import Snapshot
 from oddsmith.model.shared.reach import reach_of
-from oddsmith.script.setup import Script
-from oddsmith.script.setup_check import snapshot_of
+from oddsmith.script.function.setup import Script
+from oddsmith.script.function.setup_check import snapshot_of
 
 
 class _Enough(BaseException):

@@ -17,17 +17,17 @@ from typing import Any
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, clone, rewrite, statements_in, walk
-from oddsmith.script.asides import without
-from oddsmith.script.loops import Loop, without_progress_bar
-from oddsmith.script.needs import Needs, header_of, is_guard
-from oddsmith.script.outline import Outline, base_of, mentioned, stored_into
-from oddsmith.script.statements import (
+from oddsmith.script.rounds.asides import without
+from oddsmith.script.run.needs import Needs, header_of, is_guard
+from oddsmith.script.source.loops import Loop, without_progress_bar
+from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
+from oddsmith.script.source.statements import (
     DEFINITIONS,
     called_name,
     declared_global,
     read_when_run,
 )
-from oddsmith.script.writing import expression, parsed
+from oddsmith.script.source.writing import expression, parsed
 
 RUN = "__run__"
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
-from oddsmith.script.limited_run import writing_nothing
+from oddsmith.script.function.limited_run import writing_nothing
 
 _outputs: list[io.TextIOWrapper] = []
 

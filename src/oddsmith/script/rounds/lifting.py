@@ -26,13 +26,20 @@ from oddsmith.model.code.syntax import clone, placed, walk
 from oddsmith.model.failures import CarriedState, at_line
 from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.model.shared.reach import ATOMS, Reach, has_attributes, is_random, reach_of
-from oddsmith.script.additions import unread_entries
-from oddsmith.script.asides import without, without_asides, without_figures
-from oddsmith.script.indexes import keep_ends_of_paths, number_nothing, plain_records, take_slots
-from oddsmith.script.loops import OUTCOME, Loop, exits
-from oddsmith.script.outline import CLOCKS, Outline, mentioned
-from oddsmith.script.refusals import NoTrials, refuse_exits, refuse_one_long_game, refuse_slip
-from oddsmith.script.tallies import (
+from oddsmith.script.rounds.asides import without, without_asides, without_figures
+from oddsmith.script.rounds.indexes import (
+    keep_ends_of_paths,
+    number_nothing,
+    plain_records,
+    take_slots,
+)
+from oddsmith.script.rounds.refusals import (
+    NoTrials,
+    refuse_exits,
+    refuse_one_long_game,
+    refuse_slip,
+)
+from oddsmith.script.rounds.tallies import (
     Tally,
     only_added_to,
     places_of,
@@ -41,8 +48,11 @@ from oddsmith.script.tallies import (
     sums_in,
     tally_at,
 )
-from oddsmith.script.unknown import Unknown
-from oddsmith.script.writing import compiled, mangled, parsed
+from oddsmith.script.rounds.unknown import Unknown
+from oddsmith.script.source.additions import unread_entries
+from oddsmith.script.source.loops import OUTCOME, Loop, exits
+from oddsmith.script.source.outline import CLOCKS, Outline, mentioned
+from oddsmith.script.source.writing import compiled, mangled, parsed
 
 # Python gives the name of a local variable that has no value only in its message.
 _UNBOUND = re.compile(r"(?:cannot access (?:local|free) variable|NameError: name) '(\w+)'")

@@ -1,0 +1,1 @@
+"""Makes one round of a trial loop into a model, and reads its tallies off the result."""

@@ -1,0 +1,1 @@
+"""Runs a script as far as its trial loops."""

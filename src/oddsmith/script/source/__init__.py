@@ -1,0 +1,1 @@
+"""Reads a script, and says what its syntax alone shows: its calls, loops and additions."""
