@@ -47,7 +47,7 @@ class Method:
         if self.must_be_exact:
             return exact(model, params, **self.solving)
         if self.simulates:
-            return self._simulated(model, params)
+            return self.simulated(model, params)
         try:
             return solve(model, params, **self.solving, **self.sampling)
         except Interrupted as stop:
@@ -55,10 +55,10 @@ class Method:
 
     def check(self, model: Any, params: dict[str, Any]) -> Check:
         """Both answers, held against each other."""
-        known, estimate = exact(model, params, **self.solving), self._simulated(model, params)
+        known, estimate = exact(model, params, **self.solving), self.simulated(model, params)
         return Check(known, estimate, p_value(known, estimate))
 
-    def _simulated(self, model: Any, params: dict[str, Any]) -> Estimate:
+    def simulated(self, model: Any, params: dict[str, Any]) -> Estimate:
         try:
             return simulate(model, params, **self.sampling)
         except Interrupted as stop:

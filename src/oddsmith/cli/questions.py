@@ -73,12 +73,6 @@ class Subject:
             return scripts.one_result(self.model, params, method)
         return scripts.with_an_outcome(method.answer(self.model, params), self.name)
 
-    def ask(self, question: Callable[[Callable[..., Any], dict[str, Any]], Any]) -> Any:
-        """What `question` makes of the function that plays one game, and of its parameters."""
-        if isinstance(self.model, Study):
-            return scripts.asked(self.model, self.params, question)
-        return question(self.model, self.params)
-
     @property
     def title(self) -> str:
         listed = ", ".join(f"{name}={value!r}" for name, value in self.params.items())
@@ -127,7 +121,11 @@ def result(subject: Subject, method: Method, wanted: Wanted, *, explain: bool = 
 
 def checked(subject: Subject, method: Method, wanted: Wanted) -> Answer:
     """The exact answer beside a simulation."""
-    check = subject.ask(method.check)
+    model, params = subject.model, subject.params
+    if isinstance(model, Study):
+        check = scripts.checked(model, params, method)
+    else:
+        check = method.check(model, params)
     named = {"Exact": check.exact, "Simulated": check.estimate}
     return Answer(
         check_report(check, subject.title),
@@ -168,5 +166,6 @@ def varied(subject: Subject, method: Method, texts: Sequence[str], wanted: Wante
 
 def traced(subject: Subject, seed: int | None, game: int) -> Answer:
     """One game, draw by draw."""
-    played = subject.ask(partial(trace, seed=seed, game=game))
-    return Answer(trace_report(played))
+    if isinstance(subject.model, Study):
+        return Answer(trace_report(scripts.traced(subject.model, subject.params, seed, game)))
+    return Answer(trace_report(trace(subject.model, subject.params, seed=seed, game=game)))

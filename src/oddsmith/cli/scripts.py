@@ -1,6 +1,13 @@
 """`oddsmith run` on a whole script: has each round answered, and gathers the answers."""
 
 import re
+from oddsmith.analysis.agreement import p_value
+from oddsmith.analysis.check import Check
+from oddsmith.analysis.solve import reason_from
+from oddsmith.analysis.trace import Trace, trace
+from oddsmith.solver import exact_within_budget
+from oddsmith.script.trials import Question
+from oddsmith.script.rounds.lifted import first_rounds
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
@@ -17,7 +24,7 @@ from oddsmith.model.failures import line_text
 from oddsmith.report.pictures.charts import Panel, result_panels
 from oddsmith.report.script import Section, script_report
 from oddsmith.sampler import Interrupted
-from oddsmith.script.rounds.lifting import Round
+from oddsmith.script.rounds.lifted import Round
 from oddsmith.script.rounds.readings import as_one, readings
 from oddsmith.script.targets import Study
 from oddsmith.script.trials import Answered, Findings
@@ -25,6 +32,12 @@ from oddsmith.solver import OnlySimulable
 
 _CHAIN_STATES = 30_000
 _MOST_PANELS = 6
+_TRACED_ROUNDS = 10
+_WHAT = {
+    "round": "one round of the loop",
+    "whole run": "one whole run of the loop",
+    "trial": "one trial of the arrays that are drawn",
+}
 
 
 def split_arguments(models: list[str]) -> tuple[list[str], list[str]]:
@@ -61,16 +74,15 @@ def solved(
     study: Study, settings: Mapping[str, Any], method: Method, title: str, wanted: Wanted
 ) -> tuple[Any, Answer]:
     """Every tally of every trial loop, and the last loop's result."""
-    too_large: dict[int, Estimate] = {}
+    reasons: dict[int, str | None] = {}
 
-    def answer_round(one: Round, picked: bool) -> Any:
+    def answer_round(question: Question) -> Any:
         # A loop that was too large at one setting is not worth seconds at each later one.
-        line = one.function.__code__.co_firstlineno
-        if line in too_large and not one.carried:
-            plain = replace(method, sampling={"engine": "auto", **method.sampling})
-            return replace(plain.answer(one.function, {}), reason=too_large[line].reason)  # type: ignore[type-var]
-        if isinstance(result := _result(study, one, picked, method), Estimate):
-            too_large[line] = result
+        one, line = question.round, question.loop.line
+        if line in reasons and not one.carried:
+            return _estimate(question, method, reasons[line])
+        if isinstance(result := _result(study, question, method), Estimate):
+            reasons[line] = result.reason
         return result
 
     found = study(answer_round, settings)
@@ -84,7 +96,7 @@ def solved(
         report = replace(answer.report, notes=[*answer.report.notes, *notes])
         return result, replace(answer, report=report)
     lines = list(dict.fromkeys(str(each.loop.line) for each in found.answers))
-    heading = f"{title}: one round of the loop at line {', and at line '.join(lines)}"
+    heading = f"{title}: {_WHAT[last.loop.kind]} at line {', and at line '.join(lines)}"
     named = {
         reading.name + f" ({section.label})" * (len(sections) > 1): reading.result
         for section in sections
@@ -101,22 +113,36 @@ def solved(
 
 def one_result(study: Study, settings: Mapping[str, Any], method: Method) -> Any:
     """The result of a script with one trial loop, for a sweep or a comparison."""
-    each = _only(study, study(lambda one, picked: _result(study, one, picked, method), settings))
+    each = _only(study, study(lambda question: _result(study, question, method), settings))
     return as_one(each.round, each.answer)
 
 
-def asked(study: Study, settings: Mapping[str, Any], question: Callable[..., Any]) -> Any:
-    """The answer to a question that needs the round itself, such as a check or a trace."""
+def checked(study: Study, settings: Mapping[str, Any], method: Method) -> Check:
+    """The exact answer for the script's one loop, beside a simulation."""
 
-    def ask(one: Round, picked: bool) -> Any:
-        if one.carried:
-            raise InputError(
-                f"{study.name} carries '{one.carried[0]}' from round to round, so it has no "
-                "one game to check or trace. Compare its answer with that of --trials 1000000."
-            )
-        return question(one.function, {})
+    def check(question: Question) -> Check:
+        one = question.round
+        if not one.carried:
+            return method.check(one.function, {})
+        known = _result(study, question, replace(method, must_be_exact=True, sampling={}))
+        estimate = _walk(Chain(one.function, one.start), method)
+        return Check(known, estimate, p_value(known, estimate))
 
-    return _only(study, study(ask, settings)).answer
+    return _only(study, study(check, settings)).answer  # type: ignore[no-any-return]
+
+
+def traced(study: Study, settings: Mapping[str, Any], seed: int | None, game: int) -> Trace:
+    """One round, draw by draw; or the first few, where each goes on from the last."""
+
+    def watch(question: Question) -> Trace:
+        one = question.round
+        if not one.carried:
+            return trace(one.function, seed=seed, game=game)
+        Chain(one.function, one.start).simulate(trials=1000, seed=0)  # finds what else is carried
+        played = trace(first_rounds(one, _TRACED_ROUNDS), seed=seed, game=game)
+        return replace(played, name=f"The first {_TRACED_ROUNDS} rounds")
+
+    return _only(study, study(watch, settings)).answer  # type: ignore[no-any-return]
 
 
 def _need_one(study: Study, found: Findings[Any]) -> None:
@@ -143,23 +169,43 @@ def _only(study: Study, found: Findings[Any]) -> Answered[Any]:
     return first
 
 
-def _result(study: Study, one: Round, picked: bool, method: Method) -> Any:
+def _estimate(question: Question, method: Method, reason: str | None) -> Estimate:
+    """With fewer trials than usual if rounds are long, unless the flags say how many."""
+    function, sampling = question.round.function, method.sampling
+    if not sampling.keys() & {"trials", "precision"}:
+        sampling = {**sampling, "trials": question.effort.trials(function)}
+    return replace(replace(method, sampling=sampling).simulated(function, {}), reason=reason)
+
+
+def _walk(chain: Chain, method: Method) -> Estimate:
+    try:
+        return chain.simulate(**method.sampling)
+    except Interrupted as stop:
+        return stop.estimate
+
+
+def _result(study: Study, question: Question, method: Method) -> Any:
+    one, loop = question.round, question.loop
     if not one.carried:
-        return method.answer(one.function, {})
+        if method.must_be_exact or method.simulates:
+            return method.answer(one.function, {})
+        try:
+            return exact_within_budget(one.function, {}, **method.solving)
+        except (TooLargeError, OnlySimulable) as obstacle:
+            return _estimate(question, method, reason_from(obstacle))
     chain, names = Chain(one.function, one.start), _listed(one.carried)
     line = one.function.__code__.co_firstlineno
     where = place(study.outline.file, line)
     command = f"oddsmith run {study.outline.path}:{study.function or line}"
     if method.simulates:
-        try:
-            return chain.simulate(**method.sampling)
-        except Interrupted as stop:
-            return stop.estimate
+        return _walk(chain, method)
     options: dict[str, Any] = {"max_states": _CHAIN_STATES} | method.solving
     options.pop("timeout", None)
     try:
         result = chain.long_run(**options)
-    except (TooLargeError, OnlySimulable):
+    except (TooLargeError, OnlySimulable) as obstacle:
+        if (loop.averaged or loop.named_as_trials) and not method.must_be_exact:
+            return replace(_walk(chain, method), reason=reason_from(obstacle))
         raise TooLargeError(
             f"{where}: the loop carries {names} from round to round, with too many values for an "
             "exact long run, if it has one. If the whole loop is one game, put it in a function "
@@ -167,7 +213,7 @@ def _result(study: Study, one: Round, picked: bool, method: Method) -> Any:
         ) from None
     places = result.map(itemgetter(slice(len(one.tallies), None)))
     rests = len(places) == 1 or any("settles for good" in text for text in result.notes)
-    if rests and (not picked or study.plays_function):
+    if rests and (not question.picked or study.plays_function):
         raise ModelError(
             f"{where}: the loop carries {names} from round to round, and that comes to rest "
             "for good, so the long run says little. If each round is a game of its own, reset "
@@ -199,17 +245,15 @@ def _title(study: Study, each: Answered[Any], settings: Mapping[str, Any]) -> st
     text = line_text(file, line).partition("#")[0].strip().removesuffix(":")
     given = "".join(f", {name}={value!r}" for name, value in settings.items())
     given += "".join(f", given this run's {name}" for name in each.drawn)
-    return f"{place(file, line)}: one round of `{text}`{given}{_long_run(each.round)}"
+    return f"{place(file, line)}: one {each.loop.kind} of `{text}`{given}{_long_run(each.round)}"
 
 
 def _section(
     study: Study, each: Answered[Any], answers: Sequence[Answered[Any]], settings: Mapping[str, Any]
 ) -> Section:
-    title, line = _title(study, each, settings), each.loop.line
-    setting = _setting(each, answers)
-    return Section(
-        title, line, setting, each.round.carried, each.answer, readings(each.round, each.answer)
-    )
+    title, loop, setting = _title(study, each, settings), each.loop, _setting(each, answers)
+    found = readings(each.round, each.answer, loop.kind)
+    return Section(title, loop.line, setting, each.round.carried, each.answer, found, loop.kind)
 
 
 def _notes(study: Study, found: Findings[Any]) -> list[str]:
@@ -222,6 +266,8 @@ def _notes(study: Study, found: Findings[Any]) -> list[str]:
                 f"{where}: {_listed(each.round.carried)} goes on from round to round, so these are "
                 "shares of the long run. If each round should start afresh, reset it in the loop."
             )
+        if each.loop.stops:
+            notes.append(f"{where}: the loop goes by its results to stop, and that is left out.")
         if each.left_out:
             notes.append(
                 f"{where}: running figures and records are left out: {_listed(each.left_out)}."

@@ -26,6 +26,7 @@ class Section:
     carried: Sequence[str]
     result: Result[Any]
     readings: Sequence[Reading]
+    kind: str
 
     @property
     def label(self) -> str:
@@ -136,7 +137,7 @@ def _means(pairs: Sequence[tuple[Section, Reading]], several: bool) -> Table:
     rows: list[list[Any]] = [[s.label, r.name, _mean(r), r.share] for s, r in pairs]
     shares = any(reading.share is not None for _, reading in pairs)
     columns.append(Column(None, "Rounds that give one" if shares else None, "chance"))
-    return Table(None, "For one round", columns, rows)
+    return Table(None, f"For one {pairs[0][0].kind}", columns, rows)
 
 
 def _every_outcome(pairs: Sequence[tuple[Section, Reading]]) -> Table:

@@ -15,11 +15,14 @@ from oddsmith.model.failures import at_line
 from oddsmith.model.reading import read_model
 from oddsmith.script import games
 from oddsmith.script.function.loading import Loaded, load_model, split_target
-from oddsmith.script.rounds.lifting import Round
+from oddsmith.script.rounds.lifted import Round
 from oddsmith.script.source.files import parse
 from oddsmith.script.source.loops import find_loops
 from oddsmith.script.source.outline import Outline
-from oddsmith.script.trials import Findings, answer_trials
+from oddsmith.script.trials import Findings, Question, answer_trials
+from oddsmith.script.rounds.whole_run import the_one_game
+from oddsmith.script.rounds.refusals import NoTrials, OneGame
+from oddsmith.script.arrays.tracing import answer_arrays
 
 T = TypeVar("T")
 
@@ -52,7 +55,7 @@ class Study:
         return inspect.Signature([inspect.Parameter(n, kind, default=x) for n, x in known.items()])
 
     def __call__(
-        self, answer: Callable[[Round, bool], T], settings: Mapping[str, Any]
+        self, answer: Callable[[Question], T], settings: Mapping[str, Any]
     ) -> Findings[T]:
         """Have each of its trial loops answered. Raises if none can be."""
         outline = self.outline
@@ -67,16 +70,31 @@ class Study:
             among = [loop for loop in loops if loop.node in inside]
         elif self.line:
             among = [loop for loop in loops if loop.line == self.line][:1]
-            if not among:
-                problem = "no loop that counts its rounds and draws begins on this line."
-                raise InputError(f"{place(outline.file, self.line)}: {problem}{self._commands()}")
         picked = bool(self.line) or self.plays_function
         found = answer_trials(
             outline, loops, settings, self.arguments, answer, among=among, picked=picked
         )
-        if not found.answers:
-            raise self._refusal(found)
-        return found
+        if found.answers:
+            return found
+        # The script's loops are not trials. Its arrays may hold those, or it may be one game.
+        refused = [loop for loop in loops if loop.line in found.refusals]
+        if not self.plays_function and not any(loop.named_as_trials for loop in refused):
+            if not self.line and (other := answer_arrays(outline, settings, self.arguments, answer)):
+                if other.answers:
+                    return other
+                found.refusals = other.refusals | found.refusals
+            game = the_one_game(outline, loops, self.line)
+            if game and all(isinstance(e, NoTrials | OneGame) for e in found.refusals.values()):
+                other = answer_trials(
+                    outline, [game], settings, self.arguments, answer, among=[game], picked=True
+                )
+                if other.answers:
+                    return other
+                found.refusals = found.refusals or other.refusals
+        if self.line and not among and not found.refusals:
+            problem = "no loop that counts its rounds and draws begins on this line."
+            raise InputError(f"{place(outline.file, self.line)}: {problem}{self._commands()}")
+        raise self._refusal(found)
 
     def _check(self, settings: Mapping[str, Any]) -> None:
         known = games.constants(self.outline, self.function)

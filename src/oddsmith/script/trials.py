@@ -1,6 +1,7 @@
 """Decides which of the loops that a script gets to are its trial loops, and has each answered."""
 
 import ast
+from oddsmith.script.effort import Effort
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,21 +13,31 @@ from oddsmith.model.code.source import place
 from oddsmith.model.code.syntax import walk
 from oddsmith.model.failures import at_line
 from oddsmith.model.shared.reach import ATOMS, is_array
-from oddsmith.script.rounds.lifting import Lifting, Round
-from oddsmith.script.rounds.refusals import NoTrials
+from oddsmith.script.rounds.lifted import Round
+from oddsmith.script.rounds.lifting import Lifting
+from oddsmith.script.rounds.refusals import NoTrials, OneGame
 from oddsmith.script.rounds.unknown import Unavailable
 from oddsmith.script.run.running import NeedsResults, Run, Stop
-from oddsmith.script.source.loops import OUTCOME, Loop
+from oddsmith.script.source.loops import MANY_ROUNDS, OUTCOME, Loop
 from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
 
 T = TypeVar("T")
 
-MANY_ROUNDS = 100
 _LONG_RUN = 1000
 _MOST_ANSWERS = 100
-_SECONDS_FOR_SETTINGS = 30
+_LONGEST_GAME = 100_000
 _MOST_REPEATS = 50
 _MOST_VISITS = 20_000
+
+
+@dataclass(frozen=True)
+class Question:
+    """A round to be answered. `picked` is whether the user has named its loop."""
+
+    round: Round
+    loop: Loop
+    picked: bool
+    effort: Effort
 
 
 @dataclass(frozen=True)
@@ -51,6 +62,18 @@ class Findings(Generic[T]):
     short: dict[Loop, int] = field(default_factory=dict)
     """The loops with too few rounds to be taken for trials."""
     notes: list[str] = field(default_factory=list)
+    _efforts: dict[Loop, Effort] = field(default_factory=dict)
+
+    def effort_for(self, loop: Loop, file: str) -> Effort:
+        """The work on a loop so far. Raises `Stop`, with a note, if there has been enough."""
+        effort = self._efforts.setdefault(loop, Effort())
+        if len(self.answers) == _MOST_ANSWERS or effort.is_used_up:
+            self.notes.append(
+                f"{place(file, loop.line)}: the script goes on, but the answers stop after "
+                f"{len(self.answers)}. Fix a setting with --set, or pick a loop."
+            )
+            raise Stop
+        return effort
 
 
 def answer_trials(
@@ -58,12 +81,12 @@ def answer_trials(
     loops: list[Loop],
     settings: Mapping[str, Any],
     arguments: Sequence[str],
-    answer: Callable[[Round, bool], T],
+    answer: Callable[[Question], T],
     *,
     among: Collection[Loop],
     picked: bool,
 ) -> Findings[T]:
-    """Call `answer` with a round of each trial loop `among` these, and whether it was `picked`."""
+    """Call `answer` with a round of each trial loop `among` these."""
     while True:
         visitor = _Visitor(outline, loops, among, picked, answer)
         run = Run(outline, loops, settings, arguments, visitor.visit)
@@ -91,14 +114,13 @@ class _Visitor(Generic[T]):
         loops: list[Loop],
         among: Collection[Loop],
         picked: bool,
-        answer: Callable[[Round, bool], T],
+        answer: Callable[[Question], T],
     ) -> None:
         self._outline, self._among, self._picked, self._answer = outline, among, picked, answer
         self._inner = {loop: _inside(loop, loops, outline) for loop in loops}
         self.findings: Findings[T] = Findings()
         self._seen: set[tuple[Loop, str]] = set()
         self._visits = self._repeats = 0
-        self._due = time.monotonic() + _SECONDS_FOR_SETTINGS
 
     def visit(self, loop: Loop, run: Run, frame: FrameType) -> bool:
         self._visits += 1
@@ -108,7 +130,10 @@ class _Visitor(Generic[T]):
         picked = self._picked and loop in self._among
         if loop not in self._among and any(other in self._among for other in inner):
             return False
-        if not picked and rounds is not None and not _looks_like_trials(loop, rounds, inner):
+        if loop.kind == "whole run":
+            if (rounds or 0) > _LONGEST_GAME:
+                raise Stop
+        elif not picked and rounds is not None and not _looks_like_trials(loop, rounds, inner):
             self.findings.short.setdefault(loop, rounds)
             return False
         lifting = run.lifting(loop, frame)
@@ -138,7 +163,7 @@ class _Visitor(Generic[T]):
         except OddsmithError as error:
             self._refuse(loop, error)
         altered = [base_of(target) for s in loop.body for target in stored_into(s)]
-        lists = [name for name in altered if not lifting.tallies]
+        lists = [name for name in altered if not lifting.tallies or loop.kind == "whole run"]
         run.skip(
             loop, frame, [*(tally.name for tally in lifting.tallies), *lifting.figures, *lists]
         )
@@ -149,26 +174,19 @@ class _Visitor(Generic[T]):
         if loop in self._among:
             self.findings.refusals.setdefault(loop.line, error)
 
-    def _take(self, lifting: Lifting, run: Run, long: bool, picked: bool) -> None:
+    def _take(self, lifting: Lifted, run: Run, long: bool, picked: bool) -> None:
         loop, findings = lifting.loop, self.findings
         if (key := (loop, _fingerprint(lifting))) in self._seen:
             self._repeats += 1
             return
-        if not picked:
+        if not picked and isinstance(lifting, Lifting):
             lifting.refuse_one_long_game()
         self._seen.add(key)
         self._repeats = 0
-        settings = sum(each.loop is loop for each in findings.answers)
-        if len(findings.answers) == _MOST_ANSWERS or (
-            settings > 2 and time.monotonic() > self._due
-        ):
-            findings.notes.append(
-                f"{place(self._outline.file, loop.line)}: the script goes on, but the answers stop "
-                f"after {len(findings.answers)}. Fix a setting with --set, or pick a loop."
-            )
-            raise Stop
-        inputs = lifting.inputs()
+        effort, inputs = findings.effort_for(loop, self._outline.file), lifting.inputs()
         drawn = {name: line for name, line in run.drawn.items() if name in lifting.values}
+        if drawn and loop.kind == "whole run":
+            raise Stop  # the game began before the loop
         while True:
             one = lifting.round()
             if one.carried and not long:
@@ -177,15 +195,16 @@ class _Visitor(Generic[T]):
                     "one game. Put it in a function that returns the outcome. For its long run: "
                     f"oddsmith run {self._outline.path}:{loop.line}"
                 )
-                raise ModelError(at_line(self._outline.file, loop.line, problem))
+                raise OneGame(at_line(self._outline.file, loop.line, problem))
             try:
                 with run.surroundings.lifted():
-                    answer = self._answer(one, picked)
+                    answer = self._answer(Question(one, loop, picked, effort))
                 break
             except ModelError as error:
                 if not lifting.carry(error):
                     raise
         drawn = {name: line for name, line in drawn.items() if name not in one.carried}
+        effort.count(answer)
         findings.answers.append(Answered(loop, one, answer, inputs, drawn, sorted(lifting.figures)))
         if getattr(answer, "partial", False):
             raise Stop
@@ -228,7 +247,7 @@ def _is_surely_trials(loop: Loop) -> bool:
     )
 
 
-def _fingerprint(lifting: Lifting) -> str:
+def _fingerprint(lifting: Lifted) -> str:
     """Text that is the same for two visits only if their rounds are."""
     reach = lifting.reach()
     own = {tally.place.rpartition(".")[2] for tally in lifting.tallies}

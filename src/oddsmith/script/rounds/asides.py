@@ -7,7 +7,7 @@ from typing import Any
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, clone, rewrite, walk
 from oddsmith.script.source.additions import added, holder
-from oddsmith.script.source.loops import without_progress_bar
+from oddsmith.script.source.loops import exits, without_progress_bar
 from oddsmith.script.source.outline import CLOCKS, Outline, base_of, mentioned, stored_into
 from oddsmith.script.source.statements import called_name, declared_global
 
@@ -171,3 +171,23 @@ def _figure(
         case ast.AugAssign(ast.Name(name), _, value) if clock and follows(value):
             return {name}
     return None
+
+
+def with_resets_first(body: list[ast.stmt], outline: Outline, index: str) -> list[ast.stmt]:
+    """The same with `purse = 10` at the top, where a round ends by making ready for the next."""
+    changed = {index}.union(*map(outline.changes, body))
+    first: list[ast.stmt] = []
+    for at, statement in reversed([*enumerate(body)]):
+        match statement:
+            case ast.Assign([ast.Name() | ast.Attribute() as target], value):
+                names = mentioned(*outline.reached(value))
+            case ast.Expr(ast.Call(ast.Attribute(target, "clear"), [])):
+                names = set()
+            case _:
+                continue
+        name = getattr(target, "id", None) or getattr(target, "attr", "")
+        later = [part for s in body[at + 1 :] if s not in first for part in outline.reached(s)]
+        earlier = [part for s in body[:at] for part in outline.reached(s)]
+        if name in mentioned(*earlier) - mentioned(*later) and not names & changed:
+            first.insert(0, statement)
+    return body if exits(body, ast.Continue) else [*first, *(s for s in body if s not in first)]

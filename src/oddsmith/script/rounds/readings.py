@@ -1,5 +1,6 @@
 """Splits the result of a round into one for each tally, in the form in which people read it."""
 
+import re
 from collections import namedtuple
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ from typing import Any
 
 from oddsmith.dist import Estimate
 from oddsmith.dist.questions import Result, sorted_if_possible
-from oddsmith.script.rounds.lifting import Round
+from oddsmith.script.rounds.lifted import Round
 from oddsmith.script.rounds.tallies import Tally
 from oddsmith.script.source.loops import OUTCOME
 
@@ -28,15 +29,21 @@ class Reading:
     of_keys: bool = False
 
 
-def readings(one: Round, result: Result[Any]) -> list[Reading]:
-    """A reading for each tally."""
+def readings(one: Round, result: Result[Any], kind: str) -> list[Reading]:
+    """A reading for each tally. `kind` is that of the loop."""
     if isinstance(result, Estimate):  # each stage of the run would be counted again for each tally
         result = replace(result, _history=())
     return [
-        reading
+        reading if kind == "round" else replace(reading, meaning=_said_of(kind, reading.meaning))
         for at, tally in enumerate(one.tallies)
         for reading in _read(tally, result.map(itemgetter(at)))
     ]
+
+
+def _said_of(kind: str, meaning: str) -> str:
+    if kind == "whole run":
+        return "as the loop ends"
+    return re.sub("adds|stores|appends", "gives", meaning.replace("round", kind))
 
 
 def as_one(one: Round, result: Result[Any]) -> Result[Any]:

@@ -15,6 +15,10 @@ class NoTrials(InputError):
     """The rounds of a loop are not alike, or count nothing. The message has the line."""
 
 
+class OneGame(ModelError):
+    """A short loop carries a value through its rounds."""
+
+
 def no_trials(file: str, line: int, problem: str) -> NoTrials:
     return NoTrials(at_line(file, line, problem))
 

@@ -12,8 +12,8 @@ from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import walk
 from oddsmith.model.shared.reach import has_attributes, is_array
 from oddsmith.script.rounds.unknown import Unknown
-from oddsmith.script.source.additions import Use, additions_in
-from oddsmith.script.source.outline import base_of, stored_into
+from oddsmith.script.source.additions import Use, added, additions_in
+from oddsmith.script.source.outline import mentioned
 from oddsmith.script.source.statements import called_name
 
 _MOST_OWNERS = 50
@@ -76,6 +76,34 @@ def only_added_to(
         for key, ways in sorted(found.items())
         if len(ways) == 1 and (key not in others or key in keys_read)
     }
+
+
+def running_records(
+    body: list[ast.stmt], helpers: Mapping[ast.FunctionDef, set[str]]
+) -> dict[ast.stmt, str]:
+    """Each append of a figure that comes only from counts, with the list that nothing reads."""
+    nodes = walk([*body, *helpers])
+    fresh = {n for f in helpers if f.name == "__init__" for n in walk([f])}
+    counted = {n.target for n in nodes if isinstance(n, ast.AugAssign) and _adds_one(n)}
+    stores = [n for n in nodes if isinstance(getattr(n, "ctx", 0), ast.Store) and n not in fresh]
+    counts = {*map(_name, counted)} - {_name(n) for n in stores if n not in counted}
+    unread = {key.lstrip(".") for key in only_added_to(body, helpers)}
+    found: dict[ast.stmt, str] = {}
+    for node in walk(helpers):
+        if isinstance(node, ast.Expr) and (step := added(node)) and _name(step[0]) in unread:
+            names = mentioned(step[1]) - {"self", "round", "float"}
+            own = {n.id for n in walk([step[1]]) if isinstance(n, ast.Name)} & names
+            if names and names <= counts and own <= set().union(*helpers.values()):
+                found[node] = _name(step[0])
+    return found
+
+
+def _adds_one(step: ast.AugAssign) -> bool:
+    return isinstance(step.op, ast.Add) and ast.unparse(step.value) == "1"
+
+
+def _name(node: ast.AST) -> str:
+    return getattr(node, "id", None) or getattr(node, "attr", "")
 
 
 def _handed_on(
@@ -163,6 +191,8 @@ def tally_at(place: str, value: Any, use: Use, number: int) -> Tally | None:
         if value.was is None and use.depth:
             raise value.error
         value = ([] if use.collects else 0) if value.was is None else value.was
+    if use.running:
+        return Tally(place, place, "[0]", f"{place}[-1]")
     if use.collects and is_array(value) and not use.depth:
         value = []  # np.append was made a list's
     constants: dict[str, Any] = {}
@@ -228,15 +258,3 @@ def _emptied(value: Any, depth: int, collects: bool, name: str, constants: dict[
 def shared_by(helper: ast.FunctionDef) -> set[str]:
     """The variables that a function takes from outside."""
     return scopes.captures(helper) | scopes.declared(helper.body, ast.Global)
-
-
-def sums_in(body: list[ast.stmt]) -> set[str]:
-    """The variables that the body changes only by adding to them."""
-    uses = additions_in(body)
-    changes = [n for n in walk(body) if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load)]
-    for target in (t for statement in body for t in stored_into(statement)):
-        changes += [
-            n for n in walk([target]) if isinstance(n, ast.Name) and n.id == base_of(target)
-        ]
-    others = {node.id for node in changes if node not in uses}
-    return {node.id for node in changes} - others

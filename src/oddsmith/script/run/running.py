@@ -1,6 +1,8 @@
 """Runs a script's set-up, and hands over each trial loop that it gets to in place of running it."""
 
 import ast
+from oddsmith.script.rounds.lifted import Lifted
+from oddsmith.script.rounds.whole_run import WholeRun
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from types import CodeType, FrameType
@@ -76,13 +78,13 @@ class Run:
         if self._stopped and not isinstance(self._stopped, Stop):
             raise self._stopped
 
-    def lifting(self, loop: Loop, frame: FrameType) -> Lifting:
+    def lifting(self, loop: Loop, frame: FrameType) -> Lifted:
         local = {} if frame.f_locals is self._space else dict(frame.f_locals)
-        return Lifting(
+        return (Lifting if loop.kind == "round" else WholeRun)(
             loop, self._outline, self._space, local, self._originals, frame.f_code.co_qualname
         )
 
-    def check(self, lifting: Lifting) -> None:
+    def check(self, lifting: Lifted) -> None:
         """Raise if a round needs a value that was not worked out."""
         reach = lifting.reach()
         own = {tally.place.rpartition(".")[2] for tally in lifting.tallies}

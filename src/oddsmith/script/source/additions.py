@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from oddsmith.model.code.syntax import walk
+from oddsmith.script.source.outline import base_of, stored_into
 
 _COLLECTS = ("append", "extend", "add", "update")
 
@@ -15,6 +16,8 @@ class Use:
 
     depth: int
     collects: bool
+    running: bool = False
+    """Whether it is a list of the totals so far: `wins.append(wins[-1] + 1)`."""
 
 
 def added(statement: ast.AST) -> tuple[ast.expr, ast.expr] | None:
@@ -50,7 +53,10 @@ def additions_in(nodes: Iterable[ast.AST]) -> dict[ast.AST, Use | None]:
     """The mentions that do nothing but add. Those with None only prepare the way."""
     found: dict[ast.AST, Use | None] = {}
     for node in walk(nodes):
-        if step := added(node):
+        if totals := _running_totals(node):
+            found |= dict.fromkeys(_mentions(totals, node))
+            found[totals] = Use(0, False, True)
+        elif step := added(node):
             target, amount = step
             base, depth = holder(target)
             others = {*walk([amount]), *(walk([target]))}
@@ -65,6 +71,16 @@ def additions_in(nodes: Iterable[ast.AST]) -> dict[ast.AST, Use | None]:
         elif isinstance(node, ast.If | ast.Try | ast.Expr) and (begun := _begins_a_key(node)):
             found |= dict.fromkeys(_mentions(holder(begun)[0], node))
     return found
+
+
+def _running_totals(node: ast.AST) -> ast.expr | None:
+    """The list to which a statement appends its last item, or one more than that."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(totals, "append"), [item])) if not holder(totals)[1]:
+            last = f"{ast.unparse(totals)}[-1]"
+            if ast.unparse(item) in (last, f"{last} + 1"):
+                return totals
+    return None
 
 
 def _mentions(base: ast.expr, node: ast.AST) -> set[ast.AST]:
@@ -138,3 +154,15 @@ def unread_entries(trees: list[ast.AST]) -> list[ast.stmt]:
             ):
                 found.append(node)
     return found
+
+
+def sums_in(body: list[ast.stmt]) -> set[str]:
+    """The variables that the body changes only by adding to them."""
+    uses = additions_in(body)
+    changes = [n for n in walk(body) if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load)]
+    for target in (t for statement in body for t in stored_into(statement)):
+        changes += [
+            n for n in walk([target]) if isinstance(n, ast.Name) and n.id == base_of(target)
+        ]
+    others = {node.id for node in changes if node not in uses}
+    return {node.id for node in changes} - others

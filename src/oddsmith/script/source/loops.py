@@ -4,22 +4,32 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, placed, walk
 from oddsmith.script.source.additions import added
+from oddsmith.script.source.batches import drawn_in_rounds, split_batch
 from oddsmith.script.source.outline import Outline, base_of, mentioned
 from oddsmith.script.source.statements import called_name
+from oddsmith.script.source.stops import (
+    AVERAGES,
+    counts_up,
+    is_about_all_rounds,
+    is_division,
+    without_stops,
+)
 
 OUTCOME = "_outcomes"
 """The tally of the loop that is written to call a function."""
+MANY_ROUNDS = 100
 _PROGRESS = ("tqdm", "tqdm_notebook", "track", "progressbar", "progress_bar")
 _RANGES = ("range", "trange", "prange", "arange", "tnrange")
 _TRIALS = re.compile(
     r"trial|sim|experiment|iter|rep(s|e|l)|runs|games|tests|samples", re.IGNORECASE
 )
 _HIDES = {"Exception", "BaseException", "NameError", "UnboundLocalError"}
-_AVERAGES = ("mean", "fmean", "average")
+_NO_END = 10**9
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +45,10 @@ class Loop:
     """Whether the script divides what the loop adds up by the number of rounds."""
     gathers: str = ""
     """The name given to what a comprehension yields, which has no variable to add to."""
+    stops: bool = False
+    """Whether the script goes by its results to end the loop, which `body` leaves out."""
+    kind: Literal["round", "whole run", "trial"] = "round"
+    """What `body` is of `node`: a loop may be one game, and an array may hold the trials."""
 
     @property
     def line(self) -> int:
@@ -43,7 +57,11 @@ class Loop:
     @property
     def named_as_trials(self) -> bool:
         """Whether the script's own words say that the rounds are trials."""
-        return any(_TRIALS.search(name) for name in {self.index, *mentioned(self.count)})
+        return says_trials({self.index, *mentioned(self.count)})
+
+
+def says_trials(names: set[str]) -> bool:
+    return any(_TRIALS.search(name) for name in names)
 
 
 def find_loops(outline: Outline) -> list[Loop]:
@@ -52,7 +70,7 @@ def find_loops(outline: Outline) -> list[Loop]:
 
     def visit(node: ast.AST, above: list[ast.AST]) -> None:
         owner = next((n for n in reversed(above) if isinstance(n, ast.FunctionDef)), None)
-        loop = _as_loop(node, above, owner, owner or outline.module)
+        loop = _as_loop(node, above, owner, outline)
         if loop and (any(map(outline.draws, loop.body)) or _calls_a_variable(loop, outline)):
             found.append(loop)
         for child in children(node):
@@ -84,28 +102,70 @@ def exits(body: list[ast.stmt], *kinds: type[ast.stmt]) -> list[ast.stmt]:
 
 
 def _as_loop(
-    node: ast.AST,
-    above: list[ast.AST],
-    owner: ast.FunctionDef | None,
-    scope: ast.AST,
-    written: ast.While | None = None,
+    node: ast.AST, above: list[ast.AST], owner: ast.FunctionDef | None, outline: Outline
 ) -> Loop | None:
+    scope = owner or outline.module
     match node:
-        case ast.For(ast.Name(index), items, body) if count := _length(items):
-            return Loop(node, body, index, count, owner, _is_averaged(body, index, count, scope))
-        case ast.While(ast.Compare(left, [_], [right]), body):
-            for counter, bound in ((left, right), (right, left)):
-                if isinstance(counter, ast.Name) and (step := _step(counter.id, bound, body)):
-                    distance = ast.BinOp(bound, ast.Sub(), counter)
-                    count = placed(ast.Call(ast.Name("abs", ast.Load()), [distance], []), left)
-                    rest = [statement for statement in body if statement is not step]
-                    averaged = _is_averaged(rest, counter.id, count, scope)
-                    return Loop(written or node, rest, counter.id, count, owner, averaged)
+        case ast.For(target, items):
+            index, count = getattr(target, "id", ""), _length(items)
+            if not count:
+                numbered = isinstance(items, ast.Call) and called_name(items) == "enumerate"
+                index = ast.unparse(getattr(target, "elts", [target])[0]) if numbered else ""
+            whole, length = drawn_in_rounds(node, index, scope, outline)
+            if count := count if index and count else length:
+                body = without_stops(whole, index)
+                averaged = _is_averaged(body, index, count, scope)
+                return Loop(node, body, index, count, owner, averaged, stops=body != whole)
         case ast.While(ast.Constant(True), [*body, ast.If(test, [*_, ast.Break()], [])]):
-            return _as_loop(ast.While(test, body, []), above, owner, scope, node)
+            return _counting(node, test, body, owner, scope) or _open(node, owner, scope)
+        case ast.While(test, body):
+            return _counting(node, test, body, owner, scope) or _open(node, owner, scope)
         case ast.ListComp(_, [first, *_]) | ast.GeneratorExp(_, [first, *_]):
             if isinstance(first.target, ast.Name) and (count := _length(first.iter)):
-                return _gathering(node, first.target.id, count, above, owner, scope)
+                clauses = node.generators
+                return _gathering(node, node.elt, clauses, count, above, owner, scope)
+        case ast.Call() if called_name(node) == "choices" and (split := split_batch(node, scope)):
+            clauses = [ast.comprehension(ast.Name("_", ast.Store()), split[0], [], 0)]
+            return _gathering(node, split[1], clauses, split[0], above, owner, scope)
+    return None
+
+
+def _counting(
+    node: ast.While,
+    test: ast.expr,
+    body: list[ast.stmt],
+    owner: ast.FunctionDef | None,
+    scope: ast.AST,
+) -> Loop | None:
+    """A `while` that counts its rounds, or that goes on until it has enough results to average."""
+    if not isinstance(test, ast.Compare) or len(test.ops) > 1:
+        return None
+    for counter, bound in ((test.left, *test.comparators), (*test.comparators, test.left)):
+        distance = ast.BinOp(bound, ast.Sub(), counter)
+        count = placed(ast.Call(ast.Name("abs", ast.Load()), [distance], []), test)
+        if isinstance(counter, ast.Name) and (step := _step(counter.id, bound, body)):
+            whole = [statement for statement in body if statement is not step]
+            rest = without_stops(whole, counter.id)
+            averaged = _is_averaged(rest, counter.id, count, scope)
+            return Loop(node, rest, counter.id, count, owner, averaged, stops=rest != whole)
+        if counts_up(counter, body) and not mentioned(bound) & set(scopes.writes(*body)):
+            always = any(base_of(step[0]) in mentioned(counter) for s in body if (step := added(s)))
+            averaged = _is_averaged(body, "", count, scope)
+            if always or averaged or says_trials(mentioned(bound)):
+                return Loop(node, body, "", count, owner, averaged, stops=not always)
+    return None
+
+
+def _open(node: ast.While, owner: ast.FunctionDef | None, scope: ast.AST) -> Loop | None:
+    """A `while` that keeps a running average until that is good enough, or for ever."""
+    count = placed(ast.Constant(_NO_END), node)
+    steps = {n: s for n in scopes.writes(*node.body) if (s := _step(n, count, node.body))}
+    index = next(iter(steps), "")
+    body = [s for s in without_stops(node.body, index) if s is not steps.get(index)]
+    endless = isinstance(node.test, ast.Constant) and not exits(body, ast.Break, ast.Return)
+    ends = endless or is_about_all_rounds(node.test, node.body, index)
+    if ends and "input" not in mentioned(node) and _is_averaged(body, index, count, scope):
+        return Loop(node, body, index, count, owner, True, stops=True)
     return None
 
 
@@ -133,52 +193,49 @@ def _step(counter: str, bound: ast.expr, body: list[ast.stmt]) -> ast.stmt | Non
 
 
 def _gathering(
-    node: ast.ListComp | ast.GeneratorExp,
-    index: str,
+    node: ast.expr,
+    item: ast.expr,
+    clauses: list[ast.comprehension],
     count: ast.expr,
     above: list[ast.AST],
     owner: ast.FunctionDef | None,
     scope: ast.AST,
 ) -> Loop:
     statement = next(n for n in reversed(above) if isinstance(n, ast.stmt))
-    name = "outcome"
+    name, index = "outcome", ast.unparse(clauses[0].target)
     match statement:
         case ast.Assign([ast.Name(target)]) if target not in mentioned(node):
             name = target
     name += "_" * (name in mentioned(node))
     parent = above[-1]
     called = called_name(parent) if isinstance(parent, ast.Call) else ""
-    counts = called == "sum" and (node.generators[0].ifs or node.generators[1:])
+    counts = called == "sum" and (clauses[0].ifs or clauses[1:])
     step = ast.parse(f"{name} += 0" if counts else f"{name}.append(0)").body[0]
     for part in ast.walk(step):
         ast.copy_location(part, node)
     match step:
         case ast.AugAssign():
-            step.value = node.elt
+            step.value = item
         case ast.Expr(ast.Call() as call):
-            call.args = [node.elt]
-    for clause in reversed(node.generators):
+            call.args = [item]
+    for clause in reversed(clauses):
         for test in reversed(clause.ifs):
             step = placed(ast.If(test, [step], []), node)
-        if clause is not node.generators[0]:
+        if clause is not clauses[0]:
             step = placed(ast.For(clause.target, clause.iter, [step], []), node)
     body = [clone(step)]
-    divided = any(_is_division(n) and node in walk([n.left]) for n in walk([statement]))
+    divided = any(is_division(n) and node in walk([n.left]) for n in walk([statement]))
     stored = isinstance(statement, ast.Assign) and _is_averaged(body, index, count, scope)
-    return Loop(node, body, index, count, owner, called in _AVERAGES or divided or stored, name)
-
-
-def _is_division(node: ast.AST) -> bool:
-    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+    return Loop(node, body, index, count, owner, called in AVERAGES or divided or stored, name)
 
 
 def _is_averaged(body: list[ast.stmt], index: str, count: ast.expr, scope: ast.AST) -> bool:
     sums = mentioned(*(step[0] for node in walk(body) if (step := added(node))))
     sizes = _terms(count) - {"len", "range", "int", "abs", "0", "1"} | {index} | sums
     for node in walk([scope]):
-        if _is_division(node) and mentioned(node.left) & sums and _terms(node.right) & sizes:
+        if is_division(node) and mentioned(node.left) & sums and _terms(node.right) & sizes:
             return True
-        if isinstance(node, ast.Call) and called_name(node) in _AVERAGES and mentioned(node) & sums:
+        if isinstance(node, ast.Call) and called_name(node) in AVERAGES and mentioned(node) & sums:
             return True
     return False
 

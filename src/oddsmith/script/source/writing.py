@@ -2,7 +2,7 @@
 
 import ast
 from itertools import pairwise
-from types import CodeType
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from oddsmith.model.code.source import with_tree
@@ -30,6 +30,15 @@ def compiled(tree: ast.FunctionDef, around: list[str], file: str) -> CodeType:
     for name in ("outer", tree.name):
         code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
     return with_tree(code, tree)
+
+
+def closed_over(
+    tree: Any, values: dict[str, Any], file: str, space: dict[str, Any]
+) -> FunctionType:
+    """The function that a definition makes, with these values around it."""
+    code = compiled(tree, sorted(values), file)
+    closure = tuple(CellType(values[name]) for name in code.co_freevars)
+    return FunctionType(code, space, tree.name, None, closure)
 
 
 def mangled(body: list[ast.stmt], qualname: str) -> list[ast.stmt]:

@@ -1,0 +1,140 @@
+"""Lifts a loop that is one game, such as a walk or a wait for a six, with all its rounds.
+
+    while purse > 0:                      def run():
+        purse += bet()                        purse, bets = 10, 0
+        bets += 1                 ->          while purse > 0: ...
+    print(bets)                               return (bets,)
+"""
+
+import ast
+from typing import Any
+
+from oddsmith.model.code import scopes
+from oddsmith.model.code.syntax import SCOPES, children, placed, walk
+from oddsmith.model.shared.reach import ATOMS, is_array
+from oddsmith.script.rounds.asides import without
+from oddsmith.script.rounds.lifted import Lifted, Round
+from oddsmith.script.rounds.tallies import Tally, only_added_to
+from oddsmith.script.rounds.unknown import Unknown
+from oddsmith.script.source.additions import added
+from oddsmith.script.source.loops import Loop, exits
+from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
+
+_ROUNDS = "rounds played"
+
+
+def the_one_game(outline: Outline, loops: list[Loop], line: int | None) -> Loop | None:
+    """The outermost loop that holds every draw and reads as one game, or the one at `line`."""
+    rest = [s for s in outline.module.body if not isinstance(s, SCOPES)]
+    draws = set(outline.draws_in(part for s in rest for part in outline.reached(s)))
+    counted = {loop.node: loop for loop in loops}
+    owners: dict[ast.AST, Any] = {outline.module: None}
+    found = []
+    for parent in walk([outline.module]):
+        owner = parent if isinstance(parent, ast.FunctionDef) else owners[parent]
+        owners.update(dict.fromkeys(children(parent), owner))
+        if isinstance(node := parent, ast.For | ast.While) and line in (None, node.lineno):
+            inside = outline.reached(node)
+            holds = outline.draws(node) and (line or draws <= set(outline.draws_in(inside)))
+            if holds and _is_a_game(node, counted.get(node)) and "input" not in mentioned(*inside):
+                count = counted[node].count if node in counted else placed(ast.Constant(1), node)
+                loop = Loop(node, [node], "", count, owner, kind="whole run")
+                found.append((len(walk(inside)), loop))
+    return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _is_a_game(node: ast.For | ast.While, counted: Loop | None) -> bool:
+    """Whether it ends on a result, or follows a value as it moves."""
+    if exits(node.body, ast.Return) or (counted and counted.named_as_trials):
+        return False
+    if exits(node.body, ast.Break):
+        return True
+    if not counted:
+        return isinstance(node, ast.While) and not isinstance(node.test, ast.Constant)
+    assignments = [n for n in walk(counted.body) if isinstance(n, ast.Assign | ast.AugAssign)]
+    reset = scopes.writes(*(n for n in assignments if not scopes.reads(n) & {*scopes.writes(n)}))
+    moving = {*scopes.writes(*assignments), *(base_of(t) for t in stored_into(node))} - {*reset}
+    records = [
+        step[1] for n in walk(counted.body) if isinstance(n, ast.Expr) and (step := added(n))
+    ]
+    followed = mentioned(*records)
+    followed |= mentioned(*(n.value for n in assignments if set(scopes.writes(n)) & followed))
+    return bool(moving & followed)
+
+
+class WholeRun(Lifted):
+    """All the rounds of a loop, from the values that the script has as it gets there."""
+
+    def round(self) -> Round:
+        before = [f"{name} = {text}" for name, text in self._starts.items()]
+        readings = "".join(f"{tally.reading}, " for tally in self.tallies)
+        body = [*self._written("\n".join(before)), *self._body]
+        body += self._written(f"return ({readings})")
+        return Round(self._function(body, "", self._constants), self.tallies)
+
+    def _find_tallies(self) -> None:
+        known, node, shown = self._known(), self.loop.node, self._shown()
+        self._starts: dict[str, str] = {}
+        self._constants: dict[str, Any] = {}
+        records = {
+            name
+            for name, use in only_added_to(self._body, self._helpers).items()
+            if use.collects and not use.depth and type(known.get(name)) is list
+        }
+        self._keep_last_items(records & shown, records)
+        nodes = [*self._body, *self._helpers]
+        changed = {*scopes.writes(*self._body), *(base_of(t) for t in stored_into(node))}
+        changed.update(*(scopes.declared(helper.body, ast.Global) for helper in self._helpers))
+        for name in sorted(changed & mentioned(*nodes) - self._outline.libraries):
+            value = known.get(name)
+            if isinstance(value, Unknown):
+                raise value.error
+            items = value.values() if type(value) is dict else value
+            flat = type(value) in (list, set, dict) and all(type(x) in ATOMS for x in items)
+            if flat or is_array(value) or name in scopes.writes(*self._body) or value == 0:
+                self._constants[f"_{name}"] = value
+                self._starts[name] = f"_{name}.copy()" if flat or is_array(value) else f"_{name}"
+            if name in shown and name in self._starts:
+                self.tallies += _ending(name, value)
+        if not self.tallies:
+            self._starts["_rounds"] = "0"
+            self.tallies.append(Tally(_ROUNDS, "_rounds", "", "_rounds"))
+            loop: Any = self._body[0]
+            loop.body[:0] = self._written("_rounds += 1")
+
+    def _shown(self) -> set[str]:
+        """The variables that are read as the loop is left, or afterwards."""
+        node: Any = self.loop.node
+        leaving = set(exits(node.body, ast.Break))
+        last = [n.body for n in walk([node]) if isinstance(n, ast.If) and n.body[-1] in leaving]
+        scope = self.loop.owner or self._outline.module
+        later = [n for n in walk(scope.body, SCOPES) if getattr(n, "lineno", 0) > node.end_lineno]
+        return scopes.reads(*later, *(statement for block in last for statement in block))
+
+    def _keep_last_items(self, wanted: set[str], records: set[str]) -> None:
+        """A list that only grows would keep each way through the game apart from every other."""
+        for name in sorted(records):
+            appends = [n for n in walk(self._body) if (s := added(n)) and base_of(s[0]) == name]
+            if not all(ast.unparse(n).startswith(f"{name}.append(") for n in appends):
+                continue
+            if name in mentioned(*self._helpers) or any(map(self._outline.draws, appends)):
+                continue
+            if name in wanted:
+                self._starts[last := f"_last_{name}"] = "None"
+                self.tallies.append(Tally(f"{name}[-1]", name, "", last))
+                for statement in appends:
+                    target = placed(ast.Name(last, ast.Store()), statement)
+                    statement.value = placed(ast.NamedExpr(target, *statement.value.args), target)
+            else:
+                texts = set(map(ast.unparse, appends))
+                self._body = without(self._body, lambda s, texts=texts: ast.unparse(s) in texts)  # type: ignore[misc]
+
+
+def _ending(name: str, value: Any) -> list[Tally]:
+    if type(value) in ATOMS:
+        return [Tally(name, name, "", name)]
+    if type(value) is list and len(value) == 1:
+        return [Tally(f"{name}[-1]", name, "", f"{name}[-1]")]
+    if type(value) in (list, set, dict) and not value:
+        return [Tally(f"len({name})", name, "", f"len({name})")]
+    return []
