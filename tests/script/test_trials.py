@@ -184,3 +184,17 @@ def test_a_function_that_returns_nothing_has_no_answer(run, ending):
     ran = run(f"def game(): {ending.replace('ROLL', ROLL)}", target=":game")
     assert ran.exit_code
     assert "no outcome to count" in ran.stderr
+
+
+def test_a_chain_can_be_checked_and_traced(answer, run):
+    script = f"place = away = 0\n{LOOP}\n    place = 0 if place else {ROLL}\n    away += place > 4"
+    assert answer(script, "--check", "--trials", 20_000, "--seed", 1)["agrees"]
+    assert run(script, "--trace", "--seed", 1).stdout.count("randint(1, 6)") >= 5
+
+
+def test_the_settings_that_are_answered_do_not_go_by_the_clock(answer, monkeypatch):
+    monkeypatch.setattr("oddsmith.script.effort._ALL_SETTINGS", 1_000_000)
+    script = f"for n in range(2, 50):\n    t = 0\n    {LOOP} t += random.randrange(n)"
+    found = answer(script)
+    assert [tally["mean"] for tally in found["tallies"]] == pytest.approx([0.5, 1, 1.5, 2])
+    assert "the answers stop after 4" in found["notes"][0]

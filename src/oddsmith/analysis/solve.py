@@ -56,8 +56,7 @@ def solve(
             share=_BRIEF if is_hurried.get() else 1,
         )
     except (TooLargeError, OnlySimulable) as obstacle:
-        # The source line and the advice to simulate are for a reader who has no answer.
-        reason = _ADVICE.sub(".", str(obstacle).partition("\n")[0])
+        reason = reason_from(obstacle)
     estimate = simulate(
         model,
         params,
@@ -69,3 +68,8 @@ def solve(
         engine=engine,
     )
     return replace(estimate, reason=reason)
+
+
+def reason_from(obstacle: Exception) -> str:
+    """Why an answer is an estimate, without the advice that is for a reader who has none."""
+    return _ADVICE.sub(".", str(obstacle).partition("\n")[0])

@@ -1,18 +1,15 @@
 """`oddsmith run` on a whole script: has each round answered, and gathers the answers."""
 
 import re
-from oddsmith.analysis.agreement import p_value
-from oddsmith.analysis.check import Check
-from oddsmith.analysis.solve import reason_from
-from oddsmith.analysis.trace import Trace, trace
-from oddsmith.solver import exact_within_budget
-from oddsmith.script.trials import Question
-from oddsmith.script.rounds.lifted import first_rounds
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
+from oddsmith.analysis.agreement import p_value
+from oddsmith.analysis.check import Check
+from oddsmith.analysis.solve import reason_from
+from oddsmith.analysis.trace import Trace, trace
 from oddsmith.chain import Chain
 from oddsmith.cli.method import Method
 from oddsmith.cli.output import TYPED, note
@@ -24,11 +21,11 @@ from oddsmith.model.failures import line_text
 from oddsmith.report.pictures.charts import Panel, result_panels
 from oddsmith.report.script import Section, script_report
 from oddsmith.sampler import Interrupted
-from oddsmith.script.rounds.lifted import Round
+from oddsmith.script.rounds.lifted import Round, first_rounds
 from oddsmith.script.rounds.readings import as_one, readings
 from oddsmith.script.targets import Study
-from oddsmith.script.trials import Answered, Findings
-from oddsmith.solver import OnlySimulable
+from oddsmith.script.trials import Answered, Findings, Question
+from oddsmith.solver import OnlySimulable, exact_within_budget
 
 _CHAIN_STATES = 30_000
 _MOST_PANELS = 6

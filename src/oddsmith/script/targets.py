@@ -15,14 +15,13 @@ from oddsmith.model.failures import at_line
 from oddsmith.model.reading import read_model
 from oddsmith.script import games
 from oddsmith.script.function.loading import Loaded, load_model, split_target
-from oddsmith.script.rounds.lifted import Round
+from oddsmith.script.rounds.refusals import NoTrials, OneGame
+from oddsmith.script.rounds.whole_run import the_one_game
+from oddsmith.script.source.batches import sized_draws
 from oddsmith.script.source.files import parse
 from oddsmith.script.source.loops import find_loops
 from oddsmith.script.source.outline import Outline
 from oddsmith.script.trials import Findings, Question, answer_trials
-from oddsmith.script.rounds.whole_run import the_one_game
-from oddsmith.script.rounds.refusals import NoTrials, OneGame
-from oddsmith.script.arrays.tracing import answer_arrays
 
 T = TypeVar("T")
 
@@ -54,9 +53,7 @@ class Study:
         known = games.constants(self.outline, self.function)
         return inspect.Signature([inspect.Parameter(n, kind, default=x) for n, x in known.items()])
 
-    def __call__(
-        self, answer: Callable[[Question], T], settings: Mapping[str, Any]
-    ) -> Findings[T]:
+    def __call__(self, answer: Callable[[Question], T], settings: Mapping[str, Any]) -> Findings[T]:
         """Have each of its trial loops answered. Raises if none can be."""
         outline = self.outline
         self._check(settings)
@@ -79,7 +76,10 @@ class Study:
         # The script's loops are not trials. Its arrays may hold those, or it may be one game.
         refused = [loop for loop in loops if loop.line in found.refusals]
         if not self.plays_function and not any(loop.named_as_trials for loop in refused):
-            if not self.line and (other := answer_arrays(outline, settings, self.arguments, answer)):
+            if not self.line and sized_draws(outline):
+                from oddsmith.script.arrays.answers import answer_arrays  # which loads NumPy
+
+                other = answer_arrays(outline, settings, self.arguments, answer)
                 if other.answers:
                     return other
                 found.refusals = other.refusals | found.refusals

@@ -1,23 +1,23 @@
 """Decides which of the loops that a script gets to are its trial loops, and has each answered."""
 
 import ast
-from oddsmith.script.effort import Effort
-import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from oddsmith.errors import ModelError, OddsmithError
 from oddsmith.model.code.source import place
 from oddsmith.model.code.syntax import walk
 from oddsmith.model.failures import at_line
 from oddsmith.model.shared.reach import ATOMS, is_array
-from oddsmith.script.rounds.lifted import Round
+from oddsmith.script.effort import Effort
+from oddsmith.script.rounds.lifted import Lifted, Round
 from oddsmith.script.rounds.lifting import Lifting
 from oddsmith.script.rounds.refusals import NoTrials, OneGame
 from oddsmith.script.rounds.unknown import Unavailable
 from oddsmith.script.run.running import NeedsResults, Run, Stop
+from oddsmith.script.run.steps import Plan
 from oddsmith.script.source.loops import MANY_ROUNDS, OUTCOME, Loop
 from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
 
@@ -68,12 +68,15 @@ class Findings(Generic[T]):
         """The work on a loop so far. Raises `Stop`, with a note, if there has been enough."""
         effort = self._efforts.setdefault(loop, Effort())
         if len(self.answers) == _MOST_ANSWERS or effort.is_used_up:
-            self.notes.append(
-                f"{place(file, loop.line)}: the script goes on, but the answers stop after "
-                f"{len(self.answers)}. Fix a setting with --set, or pick a loop."
-            )
-            raise Stop
+            self.stop(loop, file)
         return effort
+
+    def stop(self, loop: Loop, file: str) -> NoReturn:
+        self.notes.append(
+            f"{place(file, loop.line)}: the script goes on, but the answers stop after "
+            f"{len(self.answers)}. Fix a setting with --set, or pick a loop."
+        )
+        raise Stop
 
 
 def answer_trials(
@@ -89,7 +92,7 @@ def answer_trials(
     """Call `answer` with a round of each trial loop `among` these."""
     while True:
         visitor = _Visitor(outline, loops, among, picked, answer)
-        run = Run(outline, loops, settings, arguments, visitor.visit)
+        run = Run(Plan(outline, loops, settings), settings, arguments, visitor.visit)
         try:
             run.start()
         except NeedsResults as needs:  # so that loop is set-up, such as data to resample

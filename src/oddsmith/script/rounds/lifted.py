@@ -223,4 +223,9 @@ def first_rounds(one: Round, count: int) -> Callable[[], Any]:
     text = f"def rounds():\n _s = start\n for _ in range({count}): _s = step(_s)\n return _s"
     line = ast.Pass(lineno=code.co_firstlineno, col_offset=0)
     line.end_lineno, line.end_col_offset = line.lineno, 0
-    return closed_over(parsed(text, line)[0], {"step": one.function, "start": one.start}, code.co_filename, one.function.__globals__)
+    return closed_over(
+        parsed(text, line)[0],
+        {"step": one.function, "start": one.start},
+        code.co_filename,
+        one.function.__globals__,
+    )

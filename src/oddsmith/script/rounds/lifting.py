@@ -11,7 +11,6 @@ one left, that value becomes the state of a chain, and the function becomes its 
 """
 
 import ast
-from oddsmith.model.shared.reach import is_array
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -22,6 +21,7 @@ from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import walk
 from oddsmith.model.failures import CarriedState, at_line
 from oddsmith.model.outcomes import BadOutcome, as_outcome
+from oddsmith.model.shared.reach import is_array
 from oddsmith.script.rounds.asides import with_resets_first, without_figures
 from oddsmith.script.rounds.indexes import (
     keep_ends_of_paths,
@@ -159,7 +159,9 @@ class Lifting(Lifted):
             if getattr(value := known.get(tally.place), "size", 0) >= MANY_ROUNDS and (
                 is_array(value) and not tally.keyed and tally.kind == "value"
             ):
-                problem = f"each round adds to all of '{tally.name}', so those look like the trials."
+                problem = (
+                    f"each round adds to all of '{tally.name}', so those look like the trials."
+                )
                 raise self._no_trials(loop.line, problem)
         if not self.tallies:
             kept = f" '{min(self.figures)}' is a running figure." if self.figures else ""

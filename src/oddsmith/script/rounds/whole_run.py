@@ -1,9 +1,9 @@
 """Lifts a loop that is one game, such as a walk or a wait for a six, with all its rounds.
 
-    while purse > 0:                      def run():
-        purse += bet()                        purse, bets = 10, 0
-        bets += 1                 ->          while purse > 0: ...
-    print(bets)                               return (bets,)
+while purse > 0:                      def run():
+    purse += bet()                        purse, bets = 10, 0
+    bets += 1                 ->          while purse > 0: ...
+print(bets)                               return (bets,)
 """
 
 import ast
@@ -86,10 +86,10 @@ class WholeRun(Lifted):
         changed = {*scopes.writes(*self._body), *(base_of(t) for t in stored_into(node))}
         changed.update(*(scopes.declared(helper.body, ast.Global) for helper in self._helpers))
         for name in sorted(changed & mentioned(*nodes) - self._outline.libraries):
-            value = known.get(name)
+            value: Any = known.get(name)
             if isinstance(value, Unknown):
                 raise value.error
-            items = value.values() if type(value) is dict else value
+            items: Any = value.values() if type(value) is dict else value
             flat = type(value) in (list, set, dict) and all(type(x) in ATOMS for x in items)
             if flat or is_array(value) or name in scopes.writes(*self._body) or value == 0:
                 self._constants[f"_{name}"] = value

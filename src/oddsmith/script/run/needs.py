@@ -1,6 +1,7 @@
 """Finds the statements of a script that its trial loops may depend on."""
 
 import ast
+from collections.abc import Collection
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, blocks, statements_in, walk
@@ -20,10 +21,14 @@ _ALWAYS = {"seed", "setrecursionlimit", "chdir"}
 
 
 class Needs:
-    """`needed` has the statements to run, of the top level and of functions that lead to a loop."""
+    """`needed` has the statements to run, of the top level and of functions that lead to a loop.
 
-    def __init__(self, outline: Outline, loops: list[Loop]) -> None:
+    The nodes in `wanted` are to be got to as the loops are.
+    """
+
+    def __init__(self, outline: Outline, loops: list[Loop], wanted: Collection[ast.AST]) -> None:
         self._outline, self._loops = outline, {loop.node for loop in loops}
+        self._goals = {*self._loops, *wanted}
         self._leading: dict[ast.AST, bool] = {}
         self.needed = self._find_needed()
 
@@ -31,7 +36,7 @@ class Needs:
         """Whether running `node` may get to one of the loops."""
         if node not in self._leading:
             parts = walk(self._outline.reached(node))
-            self._leading[node] = any(part in self._loops for part in parts)
+            self._leading[node] = not self._goals.isdisjoint(parts)
         return self._leading[node]
 
     def opens(self, statement: ast.stmt) -> bool:
@@ -62,7 +67,11 @@ class Needs:
 
     def _find_needed(self) -> set[ast.stmt]:
         outline, module = self._outline, self._outline.module
-        units = [unit for unit in self._units(module.body) if not is_aside(unit, outline)]
+        units = [
+            unit
+            for unit in self._units(module.body)
+            if self.leads(unit) or not is_aside(unit, outline)
+        ]
         wanted = set[str]()
         for node in walk([module]):
             if isinstance(node, DEFINITIONS):

@@ -1,8 +1,6 @@
 """Runs a script's set-up, and hands over each trial loop that it gets to in place of running it."""
 
 import ast
-from oddsmith.script.rounds.lifted import Lifted
-from oddsmith.script.rounds.whole_run import WholeRun
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from types import CodeType, FrameType
@@ -13,12 +11,14 @@ from oddsmith.model.code import scopes
 from oddsmith.model.code.source import codes_in, place
 from oddsmith.model.failures import at_line, headline, located
 from oddsmith.script.function.loading import new_module
+from oddsmith.script.rounds.lifted import Lifted
 from oddsmith.script.rounds.lifting import Lifting
 from oddsmith.script.rounds.unknown import Unavailable, Unknown, Unshown
+from oddsmith.script.rounds.whole_run import WholeRun
 from oddsmith.script.run.steps import RUN, Plan, Step
 from oddsmith.script.run.surroundings import Asked, Surroundings
 from oddsmith.script.source.loops import Loop
-from oddsmith.script.source.outline import Outline, mentioned
+from oddsmith.script.source.outline import mentioned
 
 _MOST_FAILURES = 5000
 
@@ -41,14 +41,13 @@ class Run:
 
     def __init__(
         self,
-        outline: Outline,
-        loops: list[Loop],
+        plan: Plan,
         settings: Mapping[str, Any],
         arguments: Sequence[str],
         visit: Callable[[Loop, "Run", FrameType], bool],
     ) -> None:
-        self._outline, self._loops, self._settings, self._visit = outline, loops, settings, visit
-        self._plan = Plan(outline, loops, settings)
+        self._plan, self._settings, self._visit = plan, settings, visit
+        self._outline = outline = plan.outline
         self.surroundings = Surroundings(outline.path, arguments)
         self._space = vars(new_module(outline.path.resolve()))
         self._originals: dict[CodeType, CodeType] = {}
@@ -115,13 +114,13 @@ class Run:
 
     def takes(self, number: int) -> bool:
         try:
-            return self._visit(self._loops[number], self, sys._getframe(1))
+            return self._visit(self._plan.loops[number], self, sys._getframe(1))
         except BaseException as error:
             self._stopped = error  # the script may catch it, so the next step raises it again
             raise
 
     def left(self, name: str) -> Unknown:
-        was = _look_up(name, sys._getframe(1))
+        was = look_up(name, sys._getframe(1))
         return Unknown(self.result.error, was.was if isinstance(was, Unknown) else was)
 
     def setting(self, name: str) -> Any:
@@ -129,12 +128,15 @@ class Run:
         return self._settings[name]
 
     def enter(self, number: int) -> None:
+        self._enter(number, sys._getframe(1))
+
+    def _enter(self, number: int, frame: FrameType) -> None:
         if self._stopped:
             raise self._stopped
-        step, frame = self._plan.steps[number], sys._getframe(1)
+        step = self._plan.steps[number]
         self._skipped_at_entry[number] = self._skipped
-        if self._spoilt and not step.leads:
-            keys = [id(_look_up(name, frame)) for name in step.reads - step.alters]
+        if self._spoilt and not (step.leads and self._plan.loops):
+            keys = [id(look_up(name, frame)) for name in step.reads - step.alters]
             loaded = [
                 n.attr
                 for n in ast.walk(step.node)
@@ -179,6 +181,9 @@ class Run:
         return self.result if self._skipped > self._skipped_at_entry[number] else value
 
     def fail(self, number: int) -> Unknown:
+        return self._fail(number, sys._getframe(1))
+
+    def _fail(self, number: int, frame: FrameType) -> Unknown:
         step, error = self._plan.steps[number], sys.exception()
         assert error
         self._failures += 1
@@ -191,9 +196,7 @@ class Run:
             unknown = Unknown(error.unknown.error)
         else:
             known = [
-                v
-                for name in sorted(step.reads)
-                if isinstance(v := _look_up(name, sys._getframe(1)), Unknown)
+                v for name in sorted(step.reads) if isinstance(v := look_up(name, frame), Unknown)
             ]
             unknown = Unknown(known[0].error if known else self._explained(error, step))
         if self._skipped > self._skipped_at_entry.get(number, 0):
@@ -205,19 +208,19 @@ class Run:
             skipped = self._skipped - self._skipped_at_entry[number]
             if hasattr(step.node, "body") or len(calls) > skipped:
                 self.blocked.setdefault(step.node.lineno, unknown.error)
-            self._spoil(step.gathers, sys._getframe(1), self.result)
+            self._spoil(step.gathers, frame, self.result)
             return self.result
         if step.leads:
             self.blocked.setdefault(step.node.lineno, unknown.error)
         after_a_loop = isinstance(unknown.error, NeedsResults)
-        self._spoil(step.gathers if after_a_loop else step.alters, sys._getframe(1), unknown)
+        self._spoil(step.gathers if after_a_loop else step.alters, frame, unknown)
         for name in step.globals - self._settings.keys():
             self._space[name] = unknown
         return unknown
 
     def _spoil(self, names: Any, frame: FrameType, unknown: Unknown) -> None:
         for name in names:
-            value = _look_up(name, frame)
+            value = look_up(name, frame)
             if not isinstance(value, int | float | str | tuple | Unknown | None) and not callable(
                 value
             ):
@@ -241,7 +244,7 @@ class Run:
         return ModelError(located(error, problem, place(file, line)))
 
 
-def _look_up(name: str, frame: FrameType) -> Any:
+def look_up(name: str, frame: FrameType) -> Any:
     return frame.f_locals.get(name, frame.f_globals.get(name))
 
 

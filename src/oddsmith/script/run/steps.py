@@ -52,9 +52,15 @@ class Step:
 class Plan(Needs):
     """The rewritten script, as `tree`. The script's own tree is left as it is."""
 
-    def __init__(self, outline: Outline, loops: list[Loop], settings: Collection[str]) -> None:
-        super().__init__(outline, loops)
-        self._settings = settings
+    def __init__(
+        self,
+        outline: Outline,
+        loops: list[Loop],
+        settings: Collection[str],
+        wanted: Collection[ast.AST] = (),
+    ) -> None:
+        super().__init__(outline, loops, wanted)
+        self.outline, self.loops, self._settings = outline, loops, settings
         self._numbers = {loop.node: number for number, loop in enumerate(loops)}
         self.steps: list[Step] = []
         self.tree = ast.Module(self._block(outline.module.body, None), [])

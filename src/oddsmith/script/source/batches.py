@@ -36,6 +36,11 @@ def lengths_of(call: ast.Call) -> list[ast.expr]:
     return given[0].elts if isinstance(given[0], ast.Tuple | ast.List) else given[:1]
 
 
+def sized_draws(outline: Outline) -> list[ast.Call]:
+    """The calls that may draw a NumPy array."""
+    return [c for c in outline.draws_in([outline.module]) if lengths_of(c)]
+
+
 def split_batch(batch: ast.expr, scope: ast.AST) -> tuple[ast.expr, ast.expr] | None:
     """How many items a batch of separate draws has, and an expression that draws one."""
     match one := clone(batch):

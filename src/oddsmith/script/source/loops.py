@@ -149,7 +149,7 @@ def _counting(
             averaged = _is_averaged(rest, counter.id, count, scope)
             return Loop(node, rest, counter.id, count, owner, averaged, stops=rest != whole)
         if counts_up(counter, body) and not mentioned(bound) & set(scopes.writes(*body)):
-            always = any(base_of(step[0]) in mentioned(counter) for s in body if (step := added(s)))
+            always = any(base_of(a[0]) in mentioned(counter) for s in body if (a := added(s)))
             averaged = _is_averaged(body, "", count, scope)
             if always or averaged or says_trials(mentioned(bound)):
                 return Loop(node, body, "", count, owner, averaged, stops=not always)

@@ -1,0 +1,1 @@
+"""Takes one trial from a script that draws all its trials at once, as NumPy arrays."""

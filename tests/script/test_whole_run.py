@@ -1,0 +1,64 @@
+"""Loops that stop on a result, and loops that are one game."""
+
+import pytest
+
+ROLL = "random.randint(1, 6)"
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        (f"n = 1\nwhile {ROLL} != 6: n += 1\nprint(n)", [("n", 6)]),
+        (f"n = 0\nwhile True:\n    n += 1\n    if {ROLL} == 6: break\nprint(n)", [("n", 6)]),
+        (
+            "purse, bets = 3, 0\nwhile 0 < purse < 10:\n    purse += random.choice([1, -1])\n"
+            "    bets += 1\nprint(purse, bets)",
+            [("bets", 21), ("purse", 3)],
+        ),
+        (
+            "path, x = [], 0\nfor _ in range(200):\n    x += random.randint(0, 1)\n"
+            "    path.append(x)\nprint(path)",
+            [("path[-1]", 100)],
+        ),
+    ],
+)
+def test_a_script_that_is_one_game_is_answered_whole(answer, script, expected):
+    found = answer(script)
+    assert "one whole run" in found["title"]
+    assert [(t["name"], pytest.approx(t["mean"])) for t in found["tallies"]] == expected
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for n in range(1, 10**12):\n    STEP\n    if abs(t / n - 0.5) < 1e-9: break",
+        "n = 0\nwhile True:\n    n += 1\n    STEP\n    print(t / n)",
+        "n = 1\nwhile abs(t / n - 0.5) > 1e-9:\n    n += 1\n    STEP",
+    ],
+)
+def test_a_stop_that_goes_by_the_running_average_is_left_out(answer, loop):
+    found = answer("t = 0\n" + loop.replace("STEP", f"t += {ROLL} == 6"))
+    assert found["tallies"][0]["mean"] == pytest.approx(1 / 6)
+    assert "goes by its results to stop" in found["notes"][0]
+
+
+def test_a_list_of_the_totals_so_far_is_a_tally(means):
+    script = f"""
+        wins = [0]
+        for _ in range(10**12):
+            if {ROLL} == 6: wins.append(wins[-1] + 1)
+            else: wins.append(wins[-1])
+        """
+    assert means(script) == [("wins", 1 / 6)]
+
+
+def test_what_ends_a_round_by_making_ready_for_the_next_is_not_carried(answer):
+    script = f"""
+        total, ends = 0, []
+        for _ in range(10**12):
+            for _ in range(2): total += {ROLL}
+            ends.append(total)
+            total = 0
+        """
+    found = answer(script)
+    assert (found["mean"], found["tallies"][0]["carried"]) == (pytest.approx(7), [])
