@@ -36,12 +36,18 @@ DICE = "np.random.randint(1, 7, size=(N, 3))"
         (f"print(np.random.binomial({DIE}, 0.5).mean())", 1.75),
         (f"print(({DICE} @ np.array([1, 2, 3])).mean())", 21),
         (f"print(np.column_stack([{DIE}, {DIE}]).max(axis=1).mean())", 161 / 36),
-        (f"x = np.zeros(N)\nfor _ in range(120): x += {DIE}\nprint(x.mean())", 420),
+        (f"N = 500\nx = np.zeros(N)\nfor _ in range(120): x += {DIE}\nprint(x.mean())", 420),
         (
-            f"s = np.zeros((4, N))\nfor t in range(1, 4): s[t] = s[t - 1] + {DIE}\nplt.plot(s)",
+            f"N = 500\ns = np.zeros((4, N))\n"
+            f"for t in range(1, 4): s[t] = s[t - 1] + {DIE}\nplt.plot(s)",
             10.5,
         ),
         ("w = np.random.randint(0, 2, (100, 120)).cumsum(axis=1)\nprint(w[:, -1].mean())", 60),
+        (
+            f"import pandas as pd\nt = pd.DataFrame({{'a': {DIE}, 'b': {DIE}}})\n"
+            "t['c'] = t.a * t['b']\nprint(t['c'].describe())",
+            12.25,
+        ),
         ("trials = 20\nprint(np.random.randint(0, 2, (trials, 200)).sum(1).mean())", 100),
         (f"def f():\n    a = {DIE}\n    return a.sum() / N\nprint(round(f(), 2))", 3.5),
     ],

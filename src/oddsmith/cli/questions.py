@@ -164,8 +164,10 @@ def varied(subject: Subject, method: Method, texts: Sequence[str], wanted: Wante
     )
 
 
-def traced(subject: Subject, seed: int | None, game: int) -> Answer:
+def traced(subject: Subject, method: Method, seed: int | None, game: int) -> Answer:
     """One game, draw by draw."""
-    if isinstance(subject.model, Study):
-        return Answer(trace_report(scripts.traced(subject.model, subject.params, seed, game)))
-    return Answer(trace_report(trace(subject.model, subject.params, seed=seed, game=game)))
+    model, params = subject.model, subject.params
+    if isinstance(model, Study):
+        return Answer(trace_report(scripts.traced(model, params, method, seed, game)))
+    played = trace(model, params, strategy=method.rule(model), seed=seed, game=game)
+    return Answer(trace_report(played))

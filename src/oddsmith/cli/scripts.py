@@ -20,7 +20,8 @@ from oddsmith.model.code.source import place
 from oddsmith.model.failures import line_text
 from oddsmith.report.pictures.charts import Panel, result_panels
 from oddsmith.report.script import Section, script_report
-from oddsmith.sampler import Interrupted
+from oddsmith.sampler import Interrupted, simulate
+from oddsmith.script.rounds.lifting import carried_by
 from oddsmith.script.rounds.lifted import Round, first_rounds
 from oddsmith.script.rounds.readings import as_one, readings
 from oddsmith.script.targets import Study
@@ -30,6 +31,7 @@ from oddsmith.solver import OnlySimulable, exact_within_budget
 _CHAIN_STATES = 30_000
 _MOST_PANELS = 6
 _TRACED_ROUNDS = 10
+_TRIAL_RUN = 100
 _WHAT = {
     "round": "one round of the loop",
     "whole run": "one whole run of the loop",
@@ -128,16 +130,22 @@ def checked(study: Study, settings: Mapping[str, Any], method: Method) -> Check:
     return _only(study, study(check, settings)).answer  # type: ignore[no-any-return]
 
 
-def traced(study: Study, settings: Mapping[str, Any], seed: int | None, game: int) -> Trace:
+def traced(
+    study: Study, settings: Mapping[str, Any], method: Method, seed: int | None, game: int
+) -> Trace:
     """One round, draw by draw; or the first few, where each goes on from the last."""
 
     def watch(question: Question) -> Trace:
         one = question.round
-        if not one.carried:
-            return trace(one.function, seed=seed, game=game)
-        Chain(one.function, one.start).simulate(trials=1000, seed=0)  # finds what else is carried
-        played = trace(first_rounds(one, _TRACED_ROUNDS), seed=seed, game=game)
-        return replace(played, name=f"The first {_TRACED_ROUNDS} rounds")
+        play = first_rounds(one, _TRACED_ROUNDS) if one.carried else one.function
+        rule = method.rule(play)
+        try:  # a trace only shows an error, and this one may be of a value that is carried
+            simulate(play, strategy=rule, trials=_TRIAL_RUN, seed=0)
+        except ModelError as error:
+            if carried_by(error):
+                raise
+        played = trace(play, strategy=rule, seed=seed, game=game)
+        return replace(played, name=f"the first {_TRACED_ROUNDS} rounds") if one.carried else played
 
     return _only(study, study(watch, settings)).answer  # type: ignore[no-any-return]
 
@@ -169,7 +177,7 @@ def _only(study: Study, found: Findings[Any]) -> Answered[Any]:
 def _estimate(question: Question, method: Method, reason: str | None) -> Estimate:
     """With fewer trials than usual if rounds are long, unless the flags say how many."""
     function, sampling = question.round.function, method.sampling
-    if not sampling.keys() & {"trials", "precision"}:
+    if not sampling.keys() & {"trials", "precision"} and not method.strategy:
         sampling = {**sampling, "trials": question.effort.trials(function)}
     return replace(replace(method, sampling=sampling).simulated(function, {}), reason=reason)
 
@@ -187,7 +195,8 @@ def _result(study: Study, question: Question, method: Method) -> Any:
         if method.must_be_exact or method.simulates:
             return method.answer(one.function, {})
         try:
-            return exact_within_budget(one.function, {}, **method.solving)
+            rule, share = method.rule(one.function), question.effort.share
+            return exact_within_budget(one.function, strategy=rule, share=share, **method.solving)
         except (TooLargeError, OnlySimulable) as obstacle:
             return _estimate(question, method, reason_from(obstacle))
     chain, names = Chain(one.function, one.start), _listed(one.carried)

@@ -237,7 +237,7 @@ def _looks_like_trials(loop: Loop, rounds: int, inner: list[Loop]) -> bool:
     ):
         return False
     return (
-        loop.named_as_trials or (loop.averaged and rounds >= 10) or (bool(inner) and rounds >= 20)
+        loop.named_as_trials or (loop.averaged and rounds > 1) or (bool(inner) and rounds >= 20)
     )
 
 

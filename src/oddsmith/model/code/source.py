@@ -11,7 +11,6 @@ import pickle
 import re
 import site
 import sys
-import sysconfig
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -124,6 +123,14 @@ def is_users(value: object) -> bool:
     return False
 
 
+def is_generated(method: object) -> bool:
+    """Whether `dataclasses` or `namedtuple` wrote this function, or its code, for a class."""
+    code = method.__code__ if isinstance(method, FunctionType) else method
+    return isinstance(code, CodeType) and (
+        code.co_qualname.startswith("__create_fn__") or "_tuple_new" in code.co_names
+    )
+
+
 @cache
 def is_users_file(file: str) -> bool:
     """Whether code from `file` is part of the rules."""
@@ -164,11 +171,11 @@ def _within(path: str, folder: str) -> bool:
 
 @cache
 def _library_folders() -> tuple[str, ...]:
-    paths = sysconfig.get_paths()
-    folders = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    # In a browser the standard library is a zip file elsewhere, and the user has no folder.
-    folders += [os.path.dirname(ast.__file__), site.getusersitepackages()]
-    return tuple(os.path.realpath(folder) for folder in set(folders) if folder)
+    """The standard library and the folders of packages, with links followed."""
+    # On Windows these take in the whole environment, and in a browser the user has no folder.
+    sites = (*site.getsitepackages(), site.getusersitepackages() or "")
+    folders = {os.path.dirname(ast.__file__), *(s for s in sites if s.endswith("-packages"))}
+    return tuple(map(os.path.realpath, folders))
 
 
 @lru_cache(maxsize=1024)

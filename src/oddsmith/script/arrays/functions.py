@@ -10,6 +10,7 @@ import numpy as np
 
 from oddsmith.script.arrays.terms import Term, listed
 from oddsmith.script.arrays.trial_array import (
+    Table,
     TrialArray,
     Untraced,
     aligned,
@@ -133,6 +134,13 @@ def _filled(array: TrialArray, fill_value: Any, dtype: Any = None) -> TrialArray
     return array.like(np.full(array.items.shape, item.item(), object), dtype=item.dtype)
 
 
+def _table(data: Any) -> Table:
+    if not isinstance(data, dict) or not all(getattr(x, "ndim", 0) == 1 for x in data.values()):
+        raise Untraced
+    aligned(*data.values())
+    return Table({name: _array(column) for name, column in data.items()})
+
+
 def _flat(array: TrialArray) -> TrialArray:
     if array.items.size > 1:
         raise Untraced
@@ -168,6 +176,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "column_stack": partial(_as_matrix, 1),
     "hstack": lambda arrays: _joined(arrays, 1),
     **dict.fromkeys(("array", "asarray", "copy", "astype", "Series"), _array),
+    "DataFrame": _table,
     "full_like": _filled,
     "zeros_like": lambda array, dtype=None: _filled(array, 0, dtype),
     "empty_like": lambda array, dtype=None: _filled(array, 0, dtype),

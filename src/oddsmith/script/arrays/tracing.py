@@ -26,7 +26,7 @@ from oddsmith.script.arrays.draws import BLANKS, Axes, Restart
 from oddsmith.script.arrays.functions import FUNCTIONS
 from oddsmith.script.arrays.plan import ArrayPlan
 from oddsmith.script.arrays.terms import Term, in_order
-from oddsmith.script.arrays.trial_array import Method, Rows, TrialArray, Untraced, lose
+from oddsmith.script.arrays.trial_array import Method, Rows, Table, TrialArray, Untraced, lose
 from oddsmith.script.rounds.unknown import Unavailable, Unknown, Unshown
 from oddsmith.script.run.running import NeedsResults, Run, Stop, look_up
 from oddsmith.script.source.batches import BY_LENGTHS, SIZE_AT
@@ -231,6 +231,10 @@ class Tracing(Run):
     def _apply(
         self, name: str, function: Any, subject: ast.expr, frame: FrameType, args: Any, named: Any
     ) -> Any:
+        if args and isinstance(args[0], Table) and name in _SUMMARIES:
+            for column, array in args[0].items():
+                self._sum_up(array, None, name, placed(ast.Name(str(column)), subject), frame)
+            return self._figure
         if args and isinstance(array := args[0], TrialArray):
             second = args[1] if args[1:] and name in _TAKE_AN_AXIS else None
             axis = 0 if function in (sum, max, min) else named.get("axis", second)
@@ -302,9 +306,13 @@ class Tracing(Run):
                     how not in _SUMMARIES and how != "cumsum",
                 )
                 key = (id(term), id(found.given))
-                if key not in self.summed or self.summed[key].only_plotted:
-                    self.summed[key] = found
+                self.summed[key] = min(self.summed.get(key, found), found, key=_plainness)
         return self._figure
+
+
+def _plainness(summed: Summed) -> tuple[bool, bool]:
+    """Of two names for one value, the lower is the one to show."""
+    return summed.only_plotted, not summed.name.isidentifier()
 
 
 def _arrays_in(values: Sequence[Any]) -> list[TrialArray]:

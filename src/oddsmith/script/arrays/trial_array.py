@@ -186,7 +186,19 @@ class Method:
     """`array.name`, waiting for its arguments."""
 
     name: str
-    array: TrialArray
+    array: Any
+
+
+class Table(dict[Any, Any]):
+    """Stands for a pandas DataFrame with a trial in each row."""
+
+    def __getattr__(self, name: str) -> Any:
+        return self[name] if name in self else Method(name, self)
+
+    def _untraced(self, *args: Any) -> NoReturn:
+        raise Untraced
+
+    __setattr__ = __len__ = _untraced
 
 
 def _both(first: Term | None, second: Term) -> Term:

@@ -86,8 +86,7 @@ class Lifting(Lifted):
     def carry(self, error: ModelError) -> bool:
         """Carry the value that a round was found to take from the last. False if there is none."""
         changed = error.name if isinstance(error, CarriedState) else ""
-        unbound = _UNBOUND.search(str(error))
-        name, known = changed or (unbound[1] if unbound else ""), self._known()
+        name, known = carried_by(error), self._known()
         if not name:
             return False
         if name == self.loop.index:
@@ -183,7 +182,7 @@ class Lifting(Lifted):
         refuse_one_long_game(self.loop, self._body, names, figures, self._outline)
 
     def _sums_up(self) -> bool:
-        return any(isinstance(node, ast.AugAssign) for node in walk(self.loop.body))
+        return any(isinstance(n, ast.AugAssign) and ast.unparse(n.target) == self.loop.gathers for n in walk(self.loop.body))
 
     def _reads_index(self) -> NoTrials:
         index = self.loop.index
@@ -195,6 +194,12 @@ class Lifting(Lifted):
             f"this reads '{index}', which counts the rounds of the loop of line {self.loop.line}, "
             "so they are not alike. Put one whole game in a function that returns its outcome.",
         )
+
+
+def carried_by(error: ModelError) -> str:
+    """The variable that a round may take from the last, if that is what the error is about."""
+    unbound = _UNBOUND.search(str(error))
+    return error.name if isinstance(error, CarriedState) else unbound[1] if unbound else ""
 
 
 def _before_loop(value: Any) -> Any:

@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from oddsmith.model.code import scopes
-from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, placed, walk
+from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, placed, rewrite, walk
 from oddsmith.script.source.additions import added
 from oddsmith.script.source.batches import drawn_in_rounds, split_batch
 from oddsmith.script.source.outline import Outline, base_of, mentioned
@@ -115,6 +115,8 @@ def _as_loop(
             if count := count if index and count else length:
                 body = without_stops(whole, index)
                 averaged = _is_averaged(body, index, count, scope)
+                if owner and (appending := _appending_what_is_yielded(body, owner.name)):
+                    return Loop(node, appending, index, count, owner, averaged, owner.name)
                 return Loop(node, body, index, count, owner, averaged, stops=body != whole)
         case ast.While(ast.Constant(True), [*body, ast.If(test, [*_, ast.Break()], [])]):
             return _counting(node, test, body, owner, scope) or _open(node, owner, scope)
@@ -128,6 +130,19 @@ def _as_loop(
             clauses = [ast.comprehension(ast.Name("_", ast.Store()), split[0], [], 0)]
             return _gathering(node, split[1], clauses, split[0], above, owner, scope)
     return None
+
+
+def _appending_what_is_yielded(body: list[ast.stmt], name: str) -> list[ast.stmt]:
+    """A generator's loop as one that fills a list of this name, or [] if it yields nothing."""
+
+    def change(node: Any) -> Any:
+        if isinstance(node, ast.Yield) and node.value:
+            append = ast.Attribute(ast.Name(name, ast.Load()), "append", ast.Load())
+            return placed(ast.Call(append, [node.value], []), node)
+        return rewrite(node, change)
+
+    yields = any(isinstance(node, ast.Yield) for node in walk(body, SCOPES))
+    return [change(clone(statement)) for statement in body if yields]
 
 
 def _counting(

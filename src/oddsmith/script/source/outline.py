@@ -82,11 +82,13 @@ class Outline:
                     self.functions.setdefault(name, []).append(call)
             if isinstance(node, IMPORTS):
                 self._note_import(node)
+        plain = [n for n in nodes if isinstance(n, ast.Assign) and not mentioned(n.value)]
+        constants = {*scopes.writes(*(n for n in plain if ast.unparse(n.value) != "None"))}
         for node in nodes:
             match node:
                 case ast.Assign([made], how) | ast.withitem(how, ast.Name() as made):
                     if base_of(how) in self.displays and not self.draws(how):
-                        self.displays.update(scopes.writes(made))
+                        self.displays.update(set(scopes.writes(made)) - constants)
 
     def _note_import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:

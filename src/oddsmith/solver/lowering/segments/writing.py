@@ -121,6 +121,7 @@ class _Writer(Template):
         touched = tuple(at for at, variable in enumerate(live) if variable in read)
         site = Site(step, self.unit.failed, touched, guarded=node.handler is not None)
         site.file = self.unit.function.__code__.co_filename
+        site.node, site.live = node, live
         parts = [ast.Tuple(list(items), LOAD) for items in (step.args, map(name, live))]
         asked = call("_o_call", self.unit.constant(site), step.callee, *parts)
         results = ast.Tuple([ast.Name(word, STORE) for word in _CALL_RESULTS], STORE)
@@ -206,11 +207,16 @@ class _Writer(Template):
         for part in walk(steps):
             if isinstance(part, ast.Attribute | ast.Subscript) and type(part.ctx) is not ast.Load:
                 return True
-            if isinstance(part, ast.AugAssign) and not isinstance(part.value, ast.Constant):
+            if isinstance(part, ast.AugAssign) and not self._only_counts(part):
                 return True
             if isinstance(part, ast.Call) and not _is_inert(self.unit, part):
                 return True
         return False
+
+    def _only_counts(self, node: ast.AugAssign) -> bool:
+        """Whether an update such as `n += 1` cannot be one of a list or an array."""
+        number = isinstance(node.value, ast.Constant) and type(node.value.value) in (int, float)
+        return number and not (isinstance(node.op, ast.Mult) or self.unit.survey.holds_arrays)
 
 
 def _is_inert(unit: Unit, node: ast.Call) -> bool:
