@@ -73,6 +73,12 @@ class Subject:
             return scripts.one_result(self.model, params, method)
         return scripts.with_an_outcome(method.answer(self.model, params), self.name)
 
+    def ask(self, question: Callable[[Callable[..., Any], dict[str, Any]], Any]) -> Any:
+        """What `question` makes of the function that plays one game, and of its parameters."""
+        if isinstance(self.model, Study):
+            return scripts.asked(self.model, self.params, question)
+        return question(self.model, self.params)
+
     @property
     def title(self) -> str:
         listed = ", ".join(f"{name}={value!r}" for name, value in self.params.items())

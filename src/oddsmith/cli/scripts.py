@@ -1,7 +1,7 @@
 """`oddsmith run` on a whole script: has each round answered, and gathers the answers."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import Any
@@ -21,8 +21,8 @@ from oddsmith.model.failures import line_text
 from oddsmith.report.pictures.charts import Panel, result_panels
 from oddsmith.report.script import Section, script_report
 from oddsmith.sampler import Interrupted, simulate
-from oddsmith.script.rounds.lifting import carried_by
 from oddsmith.script.rounds.lifted import Round, first_rounds
+from oddsmith.script.rounds.lifting import carried_by
 from oddsmith.script.rounds.readings import as_one, readings
 from oddsmith.script.targets import Study
 from oddsmith.script.trials import Answered, Findings, Question
@@ -114,6 +114,20 @@ def one_result(study: Study, settings: Mapping[str, Any], method: Method) -> Any
     """The result of a script with one trial loop, for a sweep or a comparison."""
     each = _only(study, study(lambda question: _result(study, question, method), settings))
     return as_one(each.round, each.answer)
+
+
+def asked(study: Study, settings: Mapping[str, Any], question: Callable[..., Any]) -> Any:
+    """The answer to a question about one game, which a round that goes on from the last is not."""
+
+    def ask(asking: Question) -> Any:
+        if carried := asking.round.carried:
+            raise InputError(
+                f"{study.name} carries '{carried[0]}' from round to round, so it has no one game. "
+                "Put one in a function that returns its outcome."
+            )
+        return question(asking.round.function, {})
+
+    return _only(study, study(ask, settings)).answer
 
 
 def checked(study: Study, settings: Mapping[str, Any], method: Method) -> Check:

@@ -236,9 +236,7 @@ def _looks_like_trials(loop: Loop, rounds: int, inner: list[Loop]) -> bool:
         loop.named_as_trials and not any(i.averaged for i in inner)
     ):
         return False
-    return (
-        loop.named_as_trials or (loop.averaged and rounds > 1) or (bool(inner) and rounds >= 20)
-    )
+    return loop.named_as_trials or (loop.averaged and rounds > 1) or (bool(inner) and rounds >= 20)
 
 
 def _is_surely_trials(loop: Loop) -> bool:

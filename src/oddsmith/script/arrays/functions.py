@@ -147,7 +147,12 @@ def _flat(array: TrialArray) -> TrialArray:
     return array.like(array.items.reshape(1), 0)
 
 
-_FOLDS: dict[str, Any] = {"sum": np.add, "prod": np.multiply, "any": np.logical_or, "all": np.logical_and}
+_FOLDS: dict[str, Any] = {
+    "sum": np.add,
+    "prod": np.multiply,
+    "any": np.logical_or,
+    "all": np.logical_and,
+}
 _FOLDS |= {"max": np.maximum, "amax": np.maximum, "min": np.minimum, "amin": np.minimum}
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: partial(_folded, ufunc) for name, ufunc in _FOLDS.items()},

@@ -20,6 +20,7 @@ import numpy as np
 
 from oddsmith.errors import OddsmithError
 from oddsmith.model.code.source import is_users_file
+from oddsmith.model.code.syntax import placed
 from oddsmith.model.failures import at_line
 from oddsmith.model.rng.recognition import NUMPY_MAKERS, draw_method
 from oddsmith.script.arrays.draws import BLANKS, Axes, Restart

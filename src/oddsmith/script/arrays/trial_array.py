@@ -14,26 +14,50 @@ from oddsmith.script.arrays.terms import Term
 from oddsmith.script.rounds.unknown import Unavailable, Unknown
 
 _OPERATORS = {
-    "add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**",
-    "floor_divide": "//", "remainder": "%", "bitwise_and": "&", "bitwise_or": "|",
-    "bitwise_xor": "^", "less": "<", "less_equal": "<=", "greater": ">",
-    "greater_equal": ">=", "equal": "==", "not_equal": "!=",
+    "add": "+",
+    "subtract": "-",
+    "multiply": "*",
+    "divide": "/",
+    "power": "**",
+    "floor_divide": "//",
+    "remainder": "%",
+    "bitwise_and": "&",
+    "bitwise_or": "|",
+    "bitwise_xor": "^",
+    "less": "<",
+    "less_equal": "<=",
+    "greater": ">",
+    "greater_equal": ">=",
+    "equal": "==",
+    "not_equal": "!=",
 }
 _MATH = "sqrt exp log log2 log10 log1p expm1 sin cos tan sinh cosh tanh degrees radians"
 _FORMULAS = {
     **{name: f"{{}} {sign} {{}}" for name, sign in _OPERATORS.items()},
     **{name: f"math.{name}({{}})" for name in _MATH.split()},
     **{f"arc{name}": f"math.a{name}({{}})" for name in ("sin", "cos", "tan")},
-    "arctan2": "math.atan2({}, {})", "hypot": "math.hypot({}, {})", "square": "{} ** 2",
-    "negative": "-{}", "positive": "+{}", "absolute": "abs({})", "fabs": "abs({})",
-    "maximum": "max({}, {})", "minimum": "min({}, {})", "invert": "~{}",
-    "floor": "math.floor({})", "ceil": "math.ceil({})", "rint": "round({})",
-    "logical_and": "bool({} and {})", "logical_or": "bool({} or {})", "logical_not": "not {}",
+    "arctan2": "math.atan2({}, {})",
+    "hypot": "math.hypot({}, {})",
+    "square": "{} ** 2",
+    "negative": "-{}",
+    "positive": "+{}",
+    "absolute": "abs({})",
+    "fabs": "abs({})",
+    "maximum": "max({}, {})",
+    "minimum": "min({}, {})",
+    "invert": "~{}",
+    "floor": "math.floor({})",
+    "ceil": "math.ceil({})",
+    "rint": "round({})",
+    "logical_and": "bool({} and {})",
+    "logical_or": "bool({} or {})",
+    "logical_not": "not {}",
 }
 _OF_BOOLS = {
     **dict.fromkeys(("add", "bitwise_or", "maximum", "logical_or"), "{} or {}"),
     **dict.fromkeys(("multiply", "bitwise_and", "minimum", "logical_and"), "{} and {}"),
-    "bitwise_xor": "{} != {}", "invert": "not {}",
+    "bitwise_xor": "{} != {}",
+    "invert": "not {}",
 }
 _CASTS = {"b": "bool({})", "i": "int({})", "u": "int({})", "f": "float({})"}
 LOST = Term("")

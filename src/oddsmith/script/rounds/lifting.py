@@ -182,7 +182,10 @@ class Lifting(Lifted):
         refuse_one_long_game(self.loop, self._body, names, figures, self._outline)
 
     def _sums_up(self) -> bool:
-        return any(isinstance(n, ast.AugAssign) and ast.unparse(n.target) == self.loop.gathers for n in walk(self.loop.body))
+        return any(
+            isinstance(n, ast.AugAssign) and ast.unparse(n.target) == self.loop.gathers
+            for n in walk(self.loop.body)
+        )
 
     def _reads_index(self) -> NoTrials:
         index = self.loop.index

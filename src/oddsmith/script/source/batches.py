@@ -44,7 +44,9 @@ def sized_draws(outline: Outline) -> list[ast.Call]:
 def split_batch(batch: ast.expr, scope: ast.AST) -> tuple[ast.expr, ast.expr] | None:
     """How many items a batch of separate draws has, and an expression that draws one."""
     match one := clone(batch):
-        case ast.ListComp(item, [ast.comprehension(index, ast.Call(ast.Name("range")) as all_, [])]):
+        case ast.ListComp(
+            item, [ast.comprehension(index, ast.Call(ast.Name("range")) as all_, [])]
+        ):
             n = placed(ast.Call(ast.Name("len", ast.Load()), [all_], []), batch)
             return None if mentioned(index) & mentioned(item) else (n, item)
         case ast.Call(keywords=keywords) if called_name(one) == "choices":
