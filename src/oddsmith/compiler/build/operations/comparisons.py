@@ -11,7 +11,7 @@ from oddsmith.compiler.build import flow, memory
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, numbers, operators
 from oddsmith.compiler.layout import arena, classes, types
-from oddsmith.compiler.layout.types import LABEL, NUMBERS, Fixed, Heap, Record, Scalar, Type
+from oddsmith.compiler.layout.types import LABEL, NUMBERS, Fixed, Heap, Scalar, Type
 from oddsmith.compiler.layout.values import (
     FALSE,
     TRUE,
@@ -22,11 +22,14 @@ from oddsmith.compiler.layout.values import (
     known,
     parts,
     real,
+    record,
 )
 from oddsmith.compiler.library.containers import hash_tables, sequences
+from oddsmith.compiler.llvm.cuts import POINTER
 from oddsmith.compiler.refusals import Mismatch
 
 _NAMES = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+_EMPTY = record([]).type
 _MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
 
@@ -64,7 +67,7 @@ def identical(cx: Context, left: Value, right: Value) -> Value:
     def apply(a: Value, b: Value) -> Value:
         if a.type.shape != b.type.shape and not (a.type.cls is tuple is b.type.cls):
             return FALSE
-        if isinstance(a.type, Fixed) or (isinstance(a.type, Record) and not a.type.items):
+        if isinstance(a.type, Fixed) or a.type == b.type == _EMPTY:
             return TRUE
         if isinstance(a.type, Heap) or a.type in types.BOOLS:
             return _same_word(cx, a, b)
@@ -89,6 +92,9 @@ def hash_of(cx: Context, value: Value) -> Value:
             return integer(0)
         own_hash: object = attributes.python_class(typ).__hash__
         if isinstance(typ, Heap) and own_hash in (object.__hash__, enum.Enum.__hash__):
+            if cx.cuts is not None:  # an explored game's own objects move at each cut
+                moves = cx.code.op(f"icmp sge i64 {one.word}, {POINTER << 48}")
+                cx.give_up_if(moves, "an object that is a key is not explored in compiled code")
             return integer(numbers.wrapping(cx, "lshr", one.word, 3))
         return operators.special(cx, one, "__hash__", "using as a key")
 

@@ -1,0 +1,285 @@
+"""Finds the loops of a script that may be trial loops: they count their rounds, and they draw."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from oddsmith.model.code import scopes
+from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, placed, rewrite, walk
+from oddsmith.script.source.additions import added
+from oddsmith.script.source.batches import drawn_in_rounds, split_batch
+from oddsmith.script.source.outline import Outline, base_of, mentioned
+from oddsmith.script.source.statements import called_name
+from oddsmith.script.source.stops import (
+    AVERAGES,
+    counts_up,
+    is_about_all_rounds,
+    is_division,
+    without_stops,
+)
+
+OUTCOME = "_outcomes"
+"""The tally of the loop that is written to call a function."""
+MANY_ROUNDS = 100
+_PROGRESS = ("tqdm", "tqdm_notebook", "track", "progressbar", "progress_bar")
+_RANGES = ("range", "trange", "prange", "arange", "tnrange")
+_TRIALS = re.compile(
+    r"trial|sim|experiment|iter|rep(s|e|l)|runs|games|tests|samples", re.IGNORECASE
+)
+_HIDES = {"Exception", "BaseException", "NameError", "UnboundLocalError"}
+_NO_END = 10**9
+
+
+@dataclass(frozen=True, eq=False)
+class Loop:
+    """A `for`, a counting `while` or a comprehension, as the statements of one round."""
+
+    node: ast.stmt | ast.expr
+    body: list[ast.stmt]
+    index: str
+    count: ast.expr
+    owner: ast.FunctionDef | None
+    averaged: bool = False
+    """Whether the script divides what the loop adds up by the number of rounds."""
+    gathers: str = ""
+    """The name given to what a comprehension yields, which has no variable to add to."""
+    stops: bool = False
+    """Whether the script goes by its results to end the loop, which `body` leaves out."""
+    kind: Literal["round", "whole run", "trial"] = "round"
+    """What `body` is of `node`: a loop may be one game, and an array may hold the trials."""
+
+    @property
+    def line(self) -> int:
+        return self.node.lineno
+
+    @property
+    def named_as_trials(self) -> bool:
+        """Whether the script's own words say that the rounds are trials."""
+        return says_trials({self.index, *mentioned(self.count)})
+
+
+def says_trials(names: set[str]) -> bool:
+    return any(_TRIALS.search(name) for name in names)
+
+
+def find_loops(outline: Outline) -> list[Loop]:
+    """In the order of their lines."""
+    found: list[Loop] = []
+
+    def visit(node: ast.AST, above: list[ast.AST]) -> None:
+        owner = next((n for n in reversed(above) if isinstance(n, ast.FunctionDef)), None)
+        loop = _as_loop(node, above, owner, outline)
+        if loop and (any(map(outline.draws, loop.body)) or _calls_a_variable(loop, outline)):
+            found.append(loop)
+        for child in children(node):
+            visit(child, [*above, node])
+
+    visit(outline.module, [])
+    return sorted(found, key=lambda loop: loop.line)
+
+
+def without_progress_bar(items: ast.expr) -> ast.expr:
+    """`x` for `tqdm(x)`, and `range(n)` for `trange(n)`."""
+    if isinstance(items, ast.Call) and items.args:
+        if called_name(items) in _PROGRESS:
+            return items.args[0]
+        if called_name(items) in ("trange", "tnrange"):
+            return placed(ast.Call(ast.Name("range", ast.Load()), items.args, []), items)
+    return items
+
+
+def exits(body: list[ast.stmt], *kinds: type[ast.stmt]) -> list[ast.stmt]:
+    """The statements of these kinds that leave a loop's body, and not only an inner loop's."""
+    own = walk(body, (*SCOPES, ast.For, ast.While))
+    inner = [node for node in own if isinstance(node, ast.For | ast.While)]
+    found = [node for node in own if isinstance(node, kinds)]
+    for loop in inner:
+        found += exits(loop.orelse, *kinds)
+        found += exits(loop.body, ast.Return) if ast.Return in kinds else []
+    return found
+
+
+def _as_loop(
+    node: ast.AST, above: list[ast.AST], owner: ast.FunctionDef | None, outline: Outline
+) -> Loop | None:
+    scope = owner or outline.module
+    match node:
+        case ast.For(target, items):
+            index, count = getattr(target, "id", ""), _length(items)
+            if not count:
+                numbered = isinstance(items, ast.Call) and called_name(items) == "enumerate"
+                index = ast.unparse(getattr(target, "elts", [target])[0]) if numbered else ""
+            whole, length = drawn_in_rounds(node, index, scope, outline)
+            if count := count if index and count else length:
+                body = without_stops(whole, index)
+                averaged = _is_averaged(body, index, count, scope)
+                if owner and (appending := _appending_what_is_yielded(body, owner.name)):
+                    return Loop(node, appending, index, count, owner, averaged, owner.name)
+                return Loop(node, body, index, count, owner, averaged, stops=body != whole)
+        case ast.While(ast.Constant(True), [*body, ast.If(test, [*_, ast.Break()], [])]):
+            return _counting(node, test, body, owner, scope) or _open(node, owner, scope)
+        case ast.While(test, body):
+            return _counting(node, test, body, owner, scope) or _open(node, owner, scope)
+        case ast.ListComp(_, [first, *_]) | ast.GeneratorExp(_, [first, *_]):
+            if isinstance(first.target, ast.Name) and (count := _length(first.iter)):
+                clauses = node.generators
+                return _gathering(node, node.elt, clauses, count, above, owner, scope)
+        case ast.Call() if called_name(node) == "choices" and (split := split_batch(node, scope)):
+            clauses = [ast.comprehension(ast.Name("_", ast.Store()), split[0], [], 0)]
+            return _gathering(node, split[1], clauses, split[0], above, owner, scope)
+    return None
+
+
+def _appending_what_is_yielded(body: list[ast.stmt], name: str) -> list[ast.stmt]:
+    """A generator's loop as one that fills a list of this name, or [] if it yields nothing."""
+
+    def change(node: Any) -> Any:
+        if isinstance(node, ast.Yield) and node.value:
+            append = ast.Attribute(ast.Name(name, ast.Load()), "append", ast.Load())
+            return placed(ast.Call(append, [node.value], []), node)
+        return rewrite(node, change)
+
+    yields = any(isinstance(node, ast.Yield) for node in walk(body, SCOPES))
+    return [change(clone(statement)) for statement in body if yields]
+
+
+def _counting(
+    node: ast.While,
+    test: ast.expr,
+    body: list[ast.stmt],
+    owner: ast.FunctionDef | None,
+    scope: ast.AST,
+) -> Loop | None:
+    """A `while` that counts its rounds, or that goes on until it has enough results to average."""
+    if not isinstance(test, ast.Compare) or len(test.ops) > 1:
+        return None
+    for counter, bound in ((test.left, *test.comparators), (*test.comparators, test.left)):
+        distance = ast.BinOp(bound, ast.Sub(), counter)
+        count = placed(ast.Call(ast.Name("abs", ast.Load()), [distance], []), test)
+        if isinstance(counter, ast.Name) and (step := _step(counter.id, bound, body)):
+            whole = [statement for statement in body if statement is not step]
+            rest = without_stops(whole, counter.id)
+            averaged = _is_averaged(rest, counter.id, count, scope)
+            return Loop(node, rest, counter.id, count, owner, averaged, stops=rest != whole)
+        if counts_up(counter, body) and not mentioned(bound) & set(scopes.writes(*body)):
+            always = any(base_of(a[0]) in mentioned(counter) for s in body if (a := added(s)))
+            averaged = _is_averaged(body, "", count, scope)
+            if always or averaged or says_trials(mentioned(bound)):
+                return Loop(node, body, "", count, owner, averaged, stops=not always)
+    return None
+
+
+def _open(node: ast.While, owner: ast.FunctionDef | None, scope: ast.AST) -> Loop | None:
+    """A `while` that keeps a running average until that is good enough, or for ever."""
+    count = placed(ast.Constant(_NO_END), node)
+    steps = {n: s for n in scopes.writes(*node.body) if (s := _step(n, count, node.body))}
+    index = next(iter(steps), "")
+    body = [s for s in without_stops(node.body, index) if s is not steps.get(index)]
+    endless = isinstance(node.test, ast.Constant) and not exits(body, ast.Break, ast.Return)
+    ends = endless or is_about_all_rounds(node.test, node.body, index)
+    if ends and "input" not in mentioned(node) and _is_averaged(body, index, count, scope):
+        return Loop(node, body, index, count, owner, True, stops=True)
+    return None
+
+
+def _length(items: ast.expr) -> ast.expr | None:
+    items = without_progress_bar(items)
+    if isinstance(items, ast.Call) and called_name(items) in _RANGES and items.args:
+        whole = [ast.Call(ast.Name("int", ast.Load()), [end], []) for end in items.args]
+        counted = ast.Call(ast.Name("range", ast.Load()), [*whole], [])
+        return placed(ast.Call(ast.Name("len", ast.Load()), [counted], []), items)
+    return None
+
+
+def _step(counter: str, bound: ast.expr, body: list[ast.stmt]) -> ast.stmt | None:
+    """The statement that counts each round of a `while`, if every round gets to it."""
+    written = scopes.writes(*body)
+    if written.count(counter) != 1 or mentioned(bound) & set(written):
+        return None
+    if any(isinstance(n, ast.Call) and called_name(n) not in ("int", "len") for n in walk([bound])):
+        return None
+    for at, statement in enumerate(body):
+        match added(statement):
+            case (ast.Name(name), ast.Constant(1)) if name == counter:
+                return None if exits(body[:at], ast.Continue) else statement
+    return None
+
+
+def _gathering(
+    node: ast.expr,
+    item: ast.expr,
+    clauses: list[ast.comprehension],
+    count: ast.expr,
+    above: list[ast.AST],
+    owner: ast.FunctionDef | None,
+    scope: ast.AST,
+) -> Loop:
+    statement = next(n for n in reversed(above) if isinstance(n, ast.stmt))
+    name, index = "outcome", ast.unparse(clauses[0].target)
+    match statement:
+        case ast.Assign([ast.Name(target)]) if target not in mentioned(node):
+            name = target
+    name += "_" * (name in mentioned(node))
+    parent = above[-1]
+    called = called_name(parent) if isinstance(parent, ast.Call) else ""
+    counts = called == "sum" and (clauses[0].ifs or clauses[1:])
+    step = ast.parse(f"{name} += 0" if counts else f"{name}.append(0)").body[0]
+    for part in ast.walk(step):
+        ast.copy_location(part, node)
+    match step:
+        case ast.AugAssign():
+            step.value = item
+        case ast.Expr(ast.Call() as call):
+            call.args = [item]
+    for clause in reversed(clauses):
+        for test in reversed(clause.ifs):
+            step = placed(ast.If(test, [step], []), node)
+        if clause is not clauses[0]:
+            step = placed(ast.For(clause.target, clause.iter, [step], []), node)
+    body = [clone(step)]
+    divided = any(is_division(n) and node in walk([n.left]) for n in walk([statement]))
+    stored = isinstance(statement, ast.Assign) and _is_averaged(body, index, count, scope)
+    return Loop(node, body, index, count, owner, called in AVERAGES or divided or stored, name)
+
+
+def _is_averaged(body: list[ast.stmt], index: str, count: ast.expr, scope: ast.AST) -> bool:
+    sums = mentioned(*(step[0] for node in walk(body) if (step := added(node))))
+    sizes = _terms(count) - {"len", "range", "int", "abs", "0", "1"} | {index} | sums
+    for node in walk([scope]):
+        if is_division(node) and mentioned(node.left) & sums and _terms(node.right) & sizes:
+            return True
+        if isinstance(node, ast.Call) and called_name(node) in AVERAGES and mentioned(node) & sums:
+            return True
+    return False
+
+
+def _terms(node: ast.expr) -> set[str]:
+    return mentioned(node) | {str(n.value) for n in walk([node]) if isinstance(n, ast.Constant)}
+
+
+def _calls_a_variable(loop: Loop, outline: Outline) -> bool:
+    """Whether the round calls a function that was handed to it, which may well draw."""
+    variables = scopes.bound_by(loop.owner) if loop.owner else set(scopes.writes(outline.module))
+    calls = [node.func for node in walk(loop.body) if isinstance(node, ast.Call)]
+    called = {function.id for function in calls if isinstance(function, ast.Name)}
+    return bool(called & variables - outline.functions.keys() - outline.libraries)
+
+
+def hidden_reads(body: list[ast.stmt], bound: set[str]) -> list[ast.Name]:
+    """The reads of a round's own variables that may be unset, under an `except` for any error."""
+    own = set(scopes.writes(*body)) - {base_of(s[0]) for n in walk(body) if (s := added(n))}
+
+    def visit(block: list[ast.stmt], bound: set[str], guarded: bool) -> Iterator[ast.Name]:
+        for statement in block:
+            parts = [part for part in children(statement) if isinstance(part, ast.expr)]
+            unset = scopes.reads(*parts) & own - bound if guarded else set()
+            yield from (n for n in walk(parts) if isinstance(n, ast.Name) and n.id in unset)
+            bound = bound | set(scopes.writes(*parts))
+            kinds = [handler.type for handler in getattr(statement, "handlers", ())]
+            broad = any(not kind or mentioned(kind) & _HIDES for kind in kinds)
+            for inner in blocks(statement):
+                yield from visit(inner, bound, guarded or broad)
+
+    return list(visit(body, bound, False))
