@@ -103,7 +103,7 @@ class _Trials:
         code.start(head)
         self._begin()
         if cx.attempt(lambda: self._play(state)):
-            code.jump(head)
+            code.go_round(head)
         if rejected:
             code.start(rejected)
             iteration.check_deadline(cx)
@@ -185,7 +185,8 @@ class _Trials:
 
     def _argument(self, name: object, obj: Any) -> Value:
         cx = self._cx
-        if self._fixed or id(obj) in cx.copies.objects:
+        is_default = name in self._model.defaulted and type(obj) in (int, bool, float, str)
+        if self._fixed or is_default or id(obj) in cx.copies.objects:
             return constants.constant(cx, obj)
         return constants.from_roots(cx, ("argument", name), obj, cx.findings.constants.type_of(obj))
 

@@ -37,6 +37,8 @@ class Model:
     name: str
     reach: Reach
     scratch: tuple[Scratch, ...]
+    defaulted: frozenset[str] = frozenset()
+    """The arguments that nobody gave, which have their default values."""
 
     @property
     def place(self) -> str:
@@ -85,6 +87,7 @@ class Model:
             self.takes_rng,
             self.state_name,
             self.name,
+            self.defaulted,
         )
 
 
@@ -131,13 +134,14 @@ def read_model(
         if not free or free[0].kind is Parameter.KEYWORD_ONLY:
             raise InputError(f"{name}() must take the state, as in {name}(rng, state).")
         state_name = free.pop(0).name
+    given = {*bound.arguments, *(params or ())}
     bound.apply_defaults()
     arguments = dict(bound.arguments)
     for supplied in ("rng" if takes_rng else "", state_name or ""):
         arguments.pop(supplied, None)
     _apply(params or {}, arguments, free, parameters, name)
     ordered = {p.name: arguments[p.name] for p in parameters if p.name in arguments}
-    return _analysed(plain, ordered, takes_rng, state_name, name)
+    return _analysed(plain, ordered, takes_rng, state_name, name, frozenset(ordered) - given)
 
 
 def _analysed(
@@ -146,11 +150,12 @@ def _analysed(
     takes_rng: bool,
     state_name: str | None,
     name: str,
+    defaulted: frozenset[str],
 ) -> Model:
     adopt(function)
     reach = reach_of(function, arguments)
     scratch = find_scratch(function, {"rng": RNG, **arguments} if takes_rng else arguments, reach)
-    model = Model(function, arguments, takes_rng, state_name, name, reach, tuple(scratch))
+    model = Model(function, arguments, takes_rng, state_name, name, reach, tuple(scratch), defaulted)
     refuse_foreign_randomness(reach)
     refuse_carried_state(model)
     return model

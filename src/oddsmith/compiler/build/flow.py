@@ -115,5 +115,5 @@ def repeat(cx: Context, body: Callable[[], object], head: Block) -> None:
     """Write the body of a loop, and the jump back to its head."""
     cx.loops += 1
     if cx.attempt(body):
-        cx.code.jump(head)
+        cx.code.go_round(head)
     cx.loops -= 1

@@ -12,11 +12,14 @@ from oddsmith.compiler.layout.arena import (
     ITEMS,
     LENGTH,
     MAX_ITEMS,
+    MOVES,
+    RESIZED,
+    fixed_length,
     field_places,
     is_sequence,
     item_type,
 )
-from oddsmith.compiler.layout.types import NEVER, Heap, Type, join_all
+from oddsmith.compiler.layout.types import LABEL, NEVER, Heap, Type, join_all
 from oddsmith.compiler.layout.values import UNKNOWN, Pinned, Value, known
 from oddsmith.compiler.llvm.code import Port, Word
 from oddsmith.compiler.refusals import Unsupported
@@ -59,9 +62,9 @@ def new_sequence(cx: Context, typ: Type, size: Word, capacity: Word) -> Value:
         cx.give_up(_FULL)
     address = allocate(cx, scaled(cx, capacity, item_type(typ).width, HEADER))
     sequence = Value(typ, (address,))
-    set_header(cx, sequence, LENGTH, size)
-    set_header(cx, sequence, ITEMS, scaled(cx, address, 1, 8 * HEADER))
-    set_header(cx, sequence, CAPACITY, capacity)
+    _mark(sequence, size if isinstance(size, int) else RESIZED)
+    for part, word in enumerate((size, scaled(cx, address, 1, 8 * HEADER), capacity)):
+        store(cx, address, part, word, _alias(cx, typ, f"#{part}"))
     return sequence
 
 
@@ -83,12 +86,21 @@ def header(cx: Context, sequence: Value, part: int) -> str:
 
 
 def set_header(cx: Context, sequence: Value, part: int, word: Word) -> None:
+    if part in (LENGTH, ITEMS):
+        _mark(sequence, RESIZED if part == LENGTH else MOVES)
     store(cx, sequence.word, part, word, _alias(cx, sequence.type, f"#{part}"))
+
+
+def _mark(sequence: Value, fact: str | int) -> None:
+    if isinstance(sequence.type, Heap):
+        sequence.type.mark(fact)
 
 
 def length(cx: Context, sequence: Value) -> Word:
     if (constant := known(sequence)) is not UNKNOWN:
         return len(constant)
+    if (size := fixed_length(sequence.type)) is not None:
+        return cx.code.op(f"add i64 {size}, 0")  # for LLVM alone: a later pass may find otherwise
     return load(cx, sequence.word, LENGTH, _alias(cx, sequence.type, "#0") + ", !range !2")
 
 
@@ -128,6 +140,7 @@ def move_items(
 def reserve(cx: Context, sequence: Value, wanted: Word) -> None:
     """Make room for `wanted` items, moving them if need be."""
     code, top = cx.code, cx.code.port(Port.TOP)
+    _mark(sequence, MOVES)
     cramped, roomy = code.new_block(), code.new_block()
     short = code.op(f"icmp sgt i64 {wanted}, {header(cx, sequence, CAPACITY)}")
     code.branch(short, cramped, roomy, ", !prof !0")
@@ -212,7 +225,9 @@ def pinned(cx: Context, sequence: Value) -> Value:
 def _items(cx: Context, sequence: Value) -> Word:
     if isinstance(sequence.word, Pinned):
         return sequence.word.items
-    if known(sequence) is not UNKNOWN:
+    typ = sequence.type
+    stays = typ == LABEL or (isinstance(typ, Heap) and MOVES not in typ.marks)
+    if stays or known(sequence) is not UNKNOWN:
         return scaled(cx, sequence.word, 1, 8 * HEADER)
     return header(cx, sequence, ITEMS)
 

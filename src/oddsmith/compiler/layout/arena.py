@@ -26,6 +26,9 @@ MAX_FIELDS = 63
 SEQUENCES = (list, deque, np.ndarray)
 CONSTANT = "constant"
 """The mark of a heap node one of whose objects was made before the game."""
+MOVES, RESIZED = "moves", "resized"
+"""The marks of a sequence whose items may not be just after its header, and of one whose length is
+not settled while compiling. Each length that is settled is a mark too."""
 MAX_ITEMS = 1 << 32
 
 
@@ -33,6 +36,14 @@ def is_sequence(typ: Type) -> bool:
     return (
         isinstance(typ, Row) or typ.cls is str or (isinstance(typ, Heap) and typ.cls in SEQUENCES)
     )
+
+
+def fixed_length(typ: Type) -> int | None:
+    """The one length that all sequences of a type have, if there is one."""
+    if not isinstance(typ, Heap) or typ.marks & {CONSTANT, RESIZED}:
+        return None
+    lengths = [mark for mark in typ.marks if isinstance(mark, int)]
+    return lengths[0] if len(lengths) == 1 else None
 
 
 def item_type(typ: Type) -> Type:

@@ -185,7 +185,7 @@ class Heap(Type):
         self._inference = inference
         self._parent: Heap | None = None
         self._fields: dict[str, Slot] = {}
-        self._marks: set[str] = set()
+        self._marks: set[str | int] = set()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Heap) and other.root is self.root
@@ -202,7 +202,7 @@ class Heap(Type):
         return self.root._fields
 
     @property
-    def marks(self) -> set[str]:
+    def marks(self) -> set[str | int]:
         """What has been seen of any of these objects, such as that one is a constant."""
         return self.root._marks
 
@@ -212,7 +212,7 @@ class Heap(Type):
             self._inference.changed = True
         return self.fields[name]
 
-    def mark(self, fact: str) -> None:
+    def mark(self, fact: str | int) -> None:
         self._inference.changed |= fact not in self.marks
         self.marks.add(fact)
 

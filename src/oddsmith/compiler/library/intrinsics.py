@@ -80,6 +80,10 @@ def is_generator(value: Any) -> Any:
     """Whether a value can be read only by one loop over it."""
 
 
+def foreseen_length(source: Any) -> Any:
+    """How many items a generator is sure to give, or None."""
+
+
 def is_short_tuple(value: Any) -> Any:
     """Whether a value is a tuple whose length is settled while compiling."""
 
@@ -201,7 +205,7 @@ def hash_of(value: Any) -> Any:
 
 
 def pick(condition: Any, yes: Any, no: Any) -> Any:
-    """One of two whole numbers, without a branch for the processor to guess at."""
+    """One of two values, without a branch for the processor to guess at."""
 
 
 def wrapped(op: str, first: Any, second: Any) -> Any:

@@ -168,6 +168,10 @@ class Code:
     def jump(self, target: Block) -> None:
         self.close(f"br label %{target.name}", target)
 
+    def go_round(self, head: Block) -> None:
+        """Jump back to the head of a loop, which LLVM may unroll only if it knows its length."""
+        self.close(f"br label %{head.name}, !llvm.loop !6", head)
+
     def branch(self, bit: str, yes: Block, no: Block, hint: str = "") -> None:
         self.close(f"br i1 {bit}, label %{yes.name}, label %{no.name}{hint}", yes, no)
 

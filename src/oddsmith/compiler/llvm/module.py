@@ -78,6 +78,7 @@ class Module:
             '!3 = !{!"memory"}',
             '!4 = !{!"outcomes", !3, i64 0}',
             "!5 = !{!4, !4, i64 0}",
+            '!6 = distinct !{!6, !{!"llvm.loop.unroll.runtime.disable"}}',
         ]
         for number in range(10, 10 + 2 * len(self._alias_classes), 2):
             lines.append(f'!{number} = !{{!"part {number}", !3, i64 0}}')

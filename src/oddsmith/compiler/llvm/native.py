@@ -14,7 +14,7 @@ _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
 # loop that tests an index and then checks it again. Calls are inlined before they get here.
 _PASSES = (
     *("sroa", "simplify_cfg", "instruction_combine", "sccp", "jump_threading", "simplify_cfg"),
-    *("loop_rotate", "instruction_combine", "simplify_cfg", "aggressive_dce"),
+    *("loop_rotate", "loop_unroll", "instruction_combine", "simplify_cfg", "aggressive_dce"),
 )
 
 

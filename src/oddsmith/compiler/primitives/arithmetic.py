@@ -105,10 +105,10 @@ def _wrapped(cx: Context, op: Value, first: Value, second: Value) -> Value:
 
 @lowers(intrinsics.pick)
 def _pick(cx: Context, condition: Value, yes: Value, no: Value) -> Value:
-    bit = cx.code.bit(whole(condition))
-    return integer(
-        cx.code.op(f"select i1 {bit}, i64 {whole(yes)}, i64 {whole(no)}, !unpredictable !1")
-    )
+    bit, typ = cx.code.bit(whole(condition)), types.join(yes.type, no.type)
+    pairs = zip(cx.convert(yes, typ).words, cx.convert(no, typ).words, strict=True)
+    chosen = (f"select i1 {bit}, i64 {a}, i64 {b}, !unpredictable !1" for a, b in pairs)
+    return Value(typ, tuple(map(cx.code.op, chosen)))
 
 
 @lowers(intrinsics.running_sum)

@@ -86,6 +86,12 @@ def _throw(cx: Context, cls: Value) -> None:
     exceptions.throw(cx, known(cls))
 
 
+@lowers(intrinsics.foreseen_length)
+def _foreseen_length(cx: Context, source: Value) -> Value | None:
+    follows = source.type.follows if isinstance(source.type, iteration.Lazy) else None
+    return follows and operators.size(cx, follows)
+
+
 @lowers(intrinsics.uncaught)
 def _uncaught(cx: Context, function: Value) -> Value:
     with cx.handling(()):

@@ -34,6 +34,8 @@ class Lazy(Unstorable):
 
     def __init__(self, cx: Context, run: Callable[[Body, bool], None]) -> None:
         self.run, self.position, self.loops = run, cx.position(), cx.loops
+        self.follows: Value | None = None
+        """Something of a steady length, for each of whose items this gives just one."""
         self.used = cx.code.cell()
         cx.code.set(self.used, 0)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from oddsmith.compiler.build import flow, variables
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.frames import Frame, Routine
@@ -13,6 +15,8 @@ from oddsmith.compiler.layout.values import Value, record
 from oddsmith.compiler.library import intrinsics
 from oddsmith.compiler.library.containers import sequences
 from oddsmith.compiler.library.containers.sets import FrozenSet
+
+_STEADY = (range, tuple, str)
 
 
 def generator(cx: Context, node: variables.Comprehension) -> Value:
@@ -57,7 +61,10 @@ def generator(cx: Context, node: variables.Comprehension) -> Value:
             frame.open(cx)
             clause(0, first)
 
-    return iteration.lazy(cx, run, [first])
+    made = iteration.lazy(cx, run, [first])
+    if len(node.generators) == 1 and not node.generators[0].ifs and first.type.cls in _STEADY:
+        cast(iteration.Lazy, made.type).follows = first
+    return made
 
 
 def _is_set(typ: Type) -> bool:

@@ -13,6 +13,7 @@ from oddsmith.compiler.library.intrinsics import (
     at,
     blank,
     copy_into,
+    foreseen_length,
     frozen,
     give_up,
     hash_of,
@@ -73,9 +74,18 @@ def make_list(source: Any = (), /) -> Any:
     if isinstance(source, range):
         size = len(source)
         counted = blank(list, size + 2, size)
+        places = pinned(counted)
         for i in Span(0, size):
-            put(counted, i, wrapped("add", source.start, wrapped("mul", i, source.step)))
+            put(places, i, wrapped("add", source.start, wrapped("mul", i, source.step)))
         return counted
+    length = foreseen_length(source)
+    if length is not None:
+        filled = blank(list, length + 2, length)
+        empty, done = pinned(filled), 0
+        for item in source:
+            put(empty, done, item)
+            done = wrapped("add nsw", done, 1)
+        return filled
     items = blank(list, 32)
     for item in source:
         push(items, item)
@@ -138,8 +148,9 @@ def slice_of(cut: Any, size: Any) -> Any:
 def sliced(source: Any, cut: Any, cls: Any = list) -> Any:
     start, step, count = slice_of(cut, len(source))
     items = blank(cls, count + 2, count)
+    new, old = pinned(items), pinned(source)
     for i in Span(0, count):
-        put(items, i, at(source, wrapped("add nsw", start, wrapped("mul nsw", i, step))))
+        put(new, i, at(old, wrapped("add nsw", start, wrapped("mul nsw", i, step))))
     return items
 
 
@@ -205,9 +216,9 @@ class Sequence(Searchable):
         size, copies = len(self), max(index(times), 0)
         items = blank(list, size * copies + 2, size * copies)
         if size == 1:
-            only = at(self, 0)
+            only, places = at(self, 0), pinned(items)
             for i in Span(0, copies):
-                put(items, i, only)
+                put(places, i, only)
         elif size:
             for i in Span(0, copies):
                 copy_into(items, i * size, self, 0, size)

@@ -20,6 +20,7 @@ from oddsmith.compiler.library.intrinsics import (
     is_short_tuple,
     mismatch,
     not_yet,
+    pick,
     refuse,
     running_sum,
     throw,
@@ -82,7 +83,10 @@ def _extreme(beats: Any) -> Any:
         found, best, best_rank = False, not_yet(), not_yet()
         for item in _in_turn(items, key):
             rank = item if key is None else key(item)
-            if not found or beats(rank, best_rank):
+            if found:
+                wins = bool(beats(rank, best_rank))
+                best, best_rank = pick(wins, item, best), pick(wins, rank, best_rank)
+            else:
                 found, best, best_rank = True, item, rank
         if found:
             return best
