@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oddsmith.compiler.layout.arena import WINDOW
 from oddsmith.compiler.layout.image import Image, Misfit
 from oddsmith.compiler.layout.outcomes import read_outcome
 from oddsmith.compiler.library import outcome_table
@@ -59,7 +60,7 @@ class Kernel:
         """The trials that the latest call has finished."""
         self._program, self._native = program, machine_code(program.text)
         self._image = Image(program.constants)
-        self._arena = np.empty(_ARENA_WORDS, np.int64)
+        self._arena = np.empty(_ARENA_WORDS + WINDOW, np.int64)
         self._table = np.zeros(outcome_table.SIZE, np.int64)
         self._ports = ports = np.zeros(Port.SIZE, np.uint64)
         self._address = ports.ctypes.data
@@ -67,7 +68,7 @@ class Kernel:
         roots = [word for obj, typ in program.roots for word in self._image.encode(obj, typ)]
         ports[Port.ROOTS] = self._image.store(roots)
         ports[Port.ARENA] = ports[Port.TOP] = self._arena.ctypes.data
-        ports[Port.END] = self._arena.ctypes.data + self._arena.nbytes
+        ports[Port.END] = self._arena.ctypes.data + 8 * _ARENA_WORDS
         ports[Port.OUTCOMES] = self._table.ctypes.data
         ports[Port.FUEL] = FUEL
         self._play = self._native.entry("play")

@@ -155,7 +155,9 @@ def _analysed(
     adopt(function)
     reach = reach_of(function, arguments)
     scratch = find_scratch(function, {"rng": RNG, **arguments} if takes_rng else arguments, reach)
-    model = Model(function, arguments, takes_rng, state_name, name, reach, tuple(scratch), defaulted)
+    model = Model(
+        function, arguments, takes_rng, state_name, name, reach, tuple(scratch), defaulted
+    )
     refuse_foreign_randomness(reach)
     refuse_carried_state(model)
     return model

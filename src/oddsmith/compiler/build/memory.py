@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from oddsmith.compiler.build import flow
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.layout.arena import (
     CAPACITY,
+    CHUNK,
     CONSTANT,
     HEADER,
     ITEMS,
@@ -14,8 +16,9 @@ from oddsmith.compiler.layout.arena import (
     MAX_ITEMS,
     MOVES,
     RESIZED,
-    fixed_length,
+    WINDOW,
     field_places,
+    fixed_length,
     is_sequence,
     item_type,
 )
@@ -25,6 +28,7 @@ from oddsmith.compiler.llvm.code import Port, Word
 from oddsmith.compiler.refusals import Unsupported
 
 _SPARE = 8  # room to append to a new list, which costs nothing until it is used
+_FEW = 24  # words
 _FULL = "a game needed more memory than compiled code has"
 
 
@@ -60,7 +64,7 @@ def new_sequence(cx: Context, typ: Type, size: Word, capacity: Word) -> Value:
         cx.give_up_if(cx.code.op(f"icmp ugt i64 {capacity}, {MAX_ITEMS}"), _FULL)
     elif not 0 <= capacity <= MAX_ITEMS:
         cx.give_up(_FULL)
-    address = allocate(cx, scaled(cx, capacity, item_type(typ).width, HEADER))
+    address = allocate(cx, scaled(cx, capacity, item_type(typ).width, HEADER + CHUNK))
     sequence = Value(typ, (address,))
     _mark(sequence, size if isinstance(size, int) else RESIZED)
     for part, word in enumerate((size, scaled(cx, address, 1, 8 * HEADER), capacity)):
@@ -135,6 +139,60 @@ def move_items(
     size = scaled(cx, count, 8 * width)
     arguments = f"ptr align 8 {to}, ptr align 8 {start}, i64 {size}, i1 false"
     cx.code.do(f"call void @llvm.memmove.p0.p0.i64({arguments})")
+
+
+def move_last_items(
+    cx: Context, target: tuple[Value, Word], source: tuple[Value, Word], count: Word
+) -> None:
+    """`move_items`, to a place that is not after the source, spoiling a few words beyond it.
+
+    A call of `memmove` costs more than a few items, and its branches on their number are guessed.
+    """
+    code, width = cx.code, item_type(target[0].type).width
+    words, long, short = scaled(cx, count, width), code.new_block(), code.new_block()
+    code.branch(code.op(f"icmp ugt i64 {words}, {_FEW}"), long, short, ", !prof !0")
+    merge = flow.Merge(cx)
+    code.start(long)
+    merge.arm(lambda: move_items(cx, target, source, count))
+    code.start(short)
+    to, start = (
+        code.op(f"add i64 {_items(cx, each)}, {scaled(cx, at, 8 * width)}")
+        for each, at in (target, source)
+    )
+    into, out_of = (_alias(cx, each.type, "#items") for each, _ in (target, source))
+
+    def chunk(number: Word) -> None:
+        places = [scaled(cx, number, CHUNK, part) for part in range(CHUNK)]
+        for place in places:
+            # Merged into one wide load, these would wait for any word that was just written.
+            word = code.op(f"load volatile i64, ptr {_pointer(cx, start, place)}, align 8{out_of}")
+            store(cx, to, place, word, into)
+
+    chunk(0)
+    chunks = code.op(f"udiv i64 {scaled(cx, words, 1, CHUNK - 1)}, {CHUNK}")
+    merge.arm(lambda: flow.count_up(cx, 1, chunks, chunk))
+    merge.finish()
+
+
+def first_match(cx: Context, sequence: Value, start: Word, wanted: Word) -> str:
+    """How far after `start` a word is, among the next `WINDOW` words; `WINDOW` if it is not."""
+    code, vector = cx.code, f"<{WINDOW} x i64>"
+    alias = _alias(cx, sequence.type, "#items")
+    found = code.op(
+        f"load {vector}, ptr {_pointer(cx, _items(cx, sequence), start)}, align 8{alias}"
+    )
+    one = code.op(f"insertelement {vector} poison, i64 {wanted}, i64 0")
+    many = code.op(
+        f"shufflevector {vector} {one}, {vector} poison, <{WINDOW} x i32> zeroinitializer"
+    )
+    equal = code.op(f"icmp eq {vector} {found}, {many}")
+    bits = code.op(
+        f"zext i{WINDOW} {code.op(f'bitcast <{WINDOW} x i1> {equal} to i{WINDOW}')} to i64"
+    )
+    cx.module.declare("i64 @llvm.cttz.i64(i64, i1)")
+    return code.op(
+        f"call i64 @llvm.cttz.i64(i64 {code.op(f'or i64 {bits}, {1 << WINDOW}')}, i1 true)"
+    )
 
 
 def reserve(cx: Context, sequence: Value, wanted: Word) -> None:

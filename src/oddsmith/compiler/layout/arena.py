@@ -22,6 +22,10 @@ LENGTH, ITEMS, CAPACITY, CODE = range(4)
 HASH, LIMIT = CAPACITY, CODE
 LIMIT_BITS = 40
 HEADER = 4
+CHUNK = 4
+"""Items are copied so many words at a time, so as many spare words follow a sequence's capacity."""
+WINDOW = 8
+"""Items are searched so many at a time, so as many words can be read after any sequence."""
 MAX_FIELDS = 63
 SEQUENCES = (list, deque, np.ndarray)
 CONSTANT = "constant"

@@ -67,8 +67,8 @@ class Image:
         return [self._label(str(obj)) if typ.cls is str else number_word(obj)]
 
     def _take(self, size: int) -> tuple[int, NDArray[np.int64]]:
-        if size >= len(self._free):
-            self._free = np.zeros(max(size + 1, _PAGE), np.int64)
+        if size + arena.WINDOW > len(self._free):
+            self._free = np.zeros(max(size + arena.WINDOW, _PAGE), np.int64)
             self._pages.append(self._free)
         room, address = self._free[:size], self._free.ctypes.data
         self._free = self._free[size:]

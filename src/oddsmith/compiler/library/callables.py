@@ -28,6 +28,9 @@ class Keywords:
 
     _given: Any
 
+    def _column(self) -> Any:
+        return self._names
+
     def __len__(self) -> Any:
         return len(self._names)
 

@@ -121,7 +121,18 @@ def put(sequence: Any, index: Any, item: Any) -> None:
 
 
 def copy_into(target: Any, offset: Any, source: Any, start: Any, count: Any) -> None:
-    """Copy items, with no check of the indexes. The two runs may overlap."""
+    """Copy items, with no check of the indexes, and within one sequence only towards its front.
+
+    Unless the target is an array, the items that it has after them are lost.
+    """
+
+
+def holds_words(sequence: Any, item: Any) -> Any:
+    """Whether a sequence's items are like this one, which equals only what has the same bits."""
+
+
+def first_match(sequence: Any, start: Any, wanted: Any) -> Any:
+    """Which of eight words from `start` is the first that is `wanted`, or 8. It ignores the end."""
 
 
 def pinned(sequence: Any) -> Any:

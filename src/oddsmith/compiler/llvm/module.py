@@ -12,7 +12,8 @@ define internal i64 @grow(i64 %at, i64 %wanted, i64 %bytes, i64 %top, i64 %end) 
   %capacity.p = getelementptr i64, ptr %length.p, i64 2
   %capacity = shl i64 %wanted, 1
   %size = mul i64 %capacity, %bytes
-  %next = add i64 %top, %size
+  %last = add i64 %top, %size
+  %next = add i64 %last, 32  ; the spare words of `arena.CHUNK`
   %huge = icmp ugt i64 %wanted, 4294967296
   %past = icmp ugt i64 %next, %end
   %full = or i1 %huge, %past

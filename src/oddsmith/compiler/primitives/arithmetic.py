@@ -176,6 +176,11 @@ def _through_python(cx: Context, function: Value, *given: Value) -> Value:
     return _finite(cx, double)
 
 
+def _opaque(cx: Context, word: str) -> str:
+    """The same word. LLVM would tie a counter to each loop's own, and run out of registers."""
+    return cx.code.op(f'call i64 asm "", "=r,0"(i64 {word}) nounwind readnone')
+
+
 def _next_word(cx: Context) -> str:
     """One step of SFC64."""
     code = cx.code
@@ -189,7 +194,7 @@ def _next_word(cx: Context) -> str:
         code.op(f"xor i64 {b}, {code.op(f'lshr i64 {b}, 11')}"),
         code.op(f"mul i64 {c}, 9"),
         code.op(f"add i64 {turned}, {output}"),
-        code.op(f"add i64 {counter}, 1"),
+        _opaque(cx, code.op(f"add i64 {counter}, 1")),
     )
     for cell, word in zip(cells, after, strict=True):
         code.set(cell, word)

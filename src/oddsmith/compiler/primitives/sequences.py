@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import deque
 from functools import partial
 
+import numpy as np
+
 from oddsmith.compiler.build import flow, memory
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, iteration, numbers
@@ -62,11 +64,25 @@ def _copy_into(
 
         held = arena.item_type(_changeable(into).type)
         if arena.is_sequence(one.type) and arena.item_type(one.type) == held:
-            memory.move_items(cx, (into, to), (one, first), size)
+            move = memory.move_items if into.type.cls is np.ndarray else memory.move_last_items
+            move(cx, (into, to), (one, first), size)
         else:
             flow.count_up(cx, 0, size, copy_one)
 
     flow.split_both(cx, target, source, copy)
+
+
+@lowers(intrinsics.holds_words)
+def _holds_words(cx: Context, sequence: Value, item: Value) -> Value:
+    is_word = item.type in (types.INT, types.BOOL, types.LABEL)
+    return boolean(
+        is_word and arena.is_sequence(sequence.type) and arena.item_type(sequence.type) == item.type
+    )
+
+
+@lowers(intrinsics.first_match)
+def _first_match(cx: Context, sequence: Value, start: Value, wanted: Value) -> Value:
+    return integer(memory.first_match(cx, sequence, whole(start), wanted.word))
 
 
 @lowers(intrinsics.limit_of)

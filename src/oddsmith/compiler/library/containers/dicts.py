@@ -48,6 +48,9 @@ class View:
 @by_value
 @methods_of(KeysView)
 class Keys(View):
+    def _column(self) -> Any:
+        return self._table._keys
+
     def __iter__(self) -> Any:
         for place in _places(self._table):
             yield at(self._table._keys, place)
@@ -59,6 +62,9 @@ class Keys(View):
 @by_value
 @methods_of(ValuesView)
 class Values(View):
+    def _column(self) -> Any:
+        return self._table._values
+
     def __iter__(self) -> Any:
         for place in _places(self._table):
             yield at(self._table._values, place)
@@ -102,6 +108,9 @@ class Dict(HashTable):
         HashTable.__init__(self)
         self._values = blank(list, FIRST_SLOTS)
         self._removals = 0
+
+    def _column(self) -> Any:
+        return self._keys
 
     def _reserve(self, capacity: Any) -> None:
         resize(self._values, len(self._keys))

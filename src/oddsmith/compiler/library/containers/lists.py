@@ -22,6 +22,7 @@ from oddsmith.compiler.library.intrinsics import (
     is_generator,
     limit_of,
     mismatch,
+    pinned,
     put,
     refuse,
     reserve,
@@ -32,14 +33,17 @@ from oddsmith.compiler.library.intrinsics import (
 )
 from oddsmith.compiler.library.registry import methods_of, replaces
 
-_NEAR_FRONT = 4
+_NEAR_FRONT, _SHORT = 4, 12
 
 
 def take_out(items: Any, place: Any) -> Any:
     item, last = at(items, place), len(items) - 1
-    if place < _NEAR_FRONT:
-        for moved in Span(0, place):
-            put(items, place - moved, at(items, place - moved - 1))
+    if last > _SHORT and place < _NEAR_FRONT:
+        places, carried = pinned(items), at(items, 0)
+        for later in Span(1, place + 1):
+            displaced = at(places, later)
+            put(places, later, carried)
+            carried = displaced
         drop_first(items)
     else:
         copy_into(items, place, items, place + 1, last - place)

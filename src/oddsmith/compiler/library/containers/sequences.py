@@ -1,5 +1,6 @@
 """What lists, tuples, strings and ranges have in common."""
 
+from collections.abc import KeysView, ValuesView
 from dataclasses import dataclass
 from operator import ge, gt, index, le, lt
 from typing import Any
@@ -13,11 +14,14 @@ from oddsmith.compiler.library.intrinsics import (
     at,
     blank,
     copy_into,
+    first_match,
     foreseen_length,
     frozen,
     give_up,
     hash_of,
+    holds_words,
     mismatch,
+    pick,
     pinned,
     put,
     refuse,
@@ -34,6 +38,8 @@ from oddsmith.compiler.library.registry import by_value, methods_of, replaces, s
 HASH_FACTOR = 1_000_003
 INDEXED: Any = (list, tuple, str, np.ndarray)
 """The types whose items `at` can read."""
+COLUMNS: Any = (dict, KeysView, ValuesView)
+"""The types whose items are all in one list, their `_column()`."""
 
 
 @by_value
@@ -52,12 +58,28 @@ def push(items: Any, item: Any) -> None:
     resize(items, size + 1)
 
 
+def _push_indexed(items: Any, more: Any) -> None:
+    size, count = len(items), len(more)
+    reserve(items, size + count)
+    copy_into(items, size, more, 0, count)
+    resize(items, size + count)
+
+
 def push_all(items: Any, more: Any) -> None:
     if isinstance(more, INDEXED):
-        size, count = len(items), len(more)
-        reserve(items, size + count)
-        copy_into(items, size, more, 0, count)
-        resize(items, size + count)
+        _push_indexed(items, more)
+    elif isinstance(more, range):
+        first, turns = len(items), (len(more) >> 2) + 1
+        reserve(items, first + 4 * turns)
+        places = pinned(items)
+        for turn in Span(0, turns):  # four at a time, so that a short range takes one turn
+            for part in Span(0, 4):
+                i = wrapped("add nsw", wrapped("shl nsw", turn, 2), part)
+                number = wrapped("add", more.start, wrapped("mul", i, more.step))
+                put(places, wrapped("add nsw", first, i), number)
+        resize(items, first + len(more))
+    elif isinstance(more, COLUMNS):
+        _push_indexed(items, more._column())
     else:
         for item in more:
             push(items, item)
@@ -66,10 +88,11 @@ def push_all(items: Any, more: Any) -> None:
 @replaces(list)
 @splits
 def make_list(source: Any = (), /) -> Any:
-    if isinstance(source, INDEXED):
-        size = len(source)
+    if isinstance(source, (INDEXED, COLUMNS)):
+        column = source._column() if isinstance(source, COLUMNS) else source
+        size = len(column)
         copied = blank(list, size + 2, size)
-        copy_into(copied, 0, source, 0, size)
+        copy_into(copied, 0, column, 0, size)
         return copied
     if isinstance(source, range):
         size = len(source)
@@ -121,7 +144,28 @@ def unpacked(source: Any, count: Any, exactly: Any) -> Any:
     return items
 
 
+def place_of_word(items: Any, wanted: Any, start: Any) -> Any:
+    """The first place of a word, or one past the end. It is found with no guess at each item."""
+    words = pinned(items)
+    if len(items) <= 4:
+        found = 4
+        for i in Unrolled((3, 2, 1, 0)):
+            found = pick((i >= start) & (at(words, i) == wanted), i, found)
+        return found
+    place = wrapped("add nsw", start, 4)
+    for i in Span(start, place):
+        if at(words, i) == wanted:
+            return i
+    if place >= len(items):
+        return place
+    while (offset := first_match(items, place, wanted)) == 8 and place + 8 < len(items):
+        place = wrapped("add nsw", place, 8)
+    return wrapped("add nsw", place, offset)
+
+
 def is_among(wanted: Any, items: Any) -> Any:
+    if holds_words(items, wanted):
+        return place_of_word(items, wanted, 0) < len(items)
     for item in Unrolled(items):  # noqa: SIM110  (any() would cost compile time at every `in`)
         if same(item, wanted):
             return True
@@ -148,6 +192,9 @@ def slice_of(cut: Any, size: Any) -> Any:
 def sliced(source: Any, cut: Any, cls: Any = list) -> Any:
     start, step, count = slice_of(cut, len(source))
     items = blank(cls, count + 2, count)
+    if step == 1 and cls is list:
+        copy_into(items, 0, source, start, count)
+        return items
     new, old = pinned(items), pinned(source)
     for i in Span(0, count):
         put(new, i, at(old, wrapped("add nsw", start, wrapped("mul nsw", i, step))))
@@ -176,8 +223,15 @@ class Searchable:
     def __eq__(self: Any, other: Any) -> Any:
         if not _are_alike(self, other):
             return NotImplemented
-        size = len(self)
-        return size == len(other) and all(same(at(self, i), at(other, i)) for i in Span(0, size))
+        size = len(other)
+        if len(self) != size:
+            return False
+        if 0 < size <= 8 and holds_words(self, at(other, 0)):
+            alike = 0
+            for i in Span(0, size):
+                alike = wrapped("add", alike, same(at(self, i), at(other, i)))
+            return alike == size
+        return all(same(at(self, i), at(other, i)) for i in Span(0, size))
 
     def count(self: Any, wanted: Any, /) -> Any:
         found, items = 0, pinned(self)
@@ -186,7 +240,11 @@ class Searchable:
         return found
 
     def index(self: Any, wanted: Any, start: Any = 0, /) -> Any:
-        for i in Span(_clamped(start, len(self), 0), len(self)):
+        first = _clamped(start, len(self), 0)
+        if holds_words(self, wanted):
+            place = place_of_word(self, wanted, first)
+            return place if place < len(self) else throw(ValueError)
+        for i in Span(first, len(self)):
             if same(at(self, i), wanted):
                 return i
         return throw(ValueError)
@@ -242,6 +300,8 @@ class Tuple(Sequence):
 @methods_of(range)
 class Range:
     def __len__(self: Any) -> Any:
+        if self.step == 1:
+            return max(self.stop - self.start, 0)
         if self.step > 0:
             return max((self.stop - self.start + self.step - 1) // self.step, 0)
         return max((self.start - self.stop - self.step - 1) // -self.step, 0)

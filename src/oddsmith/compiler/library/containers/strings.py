@@ -17,6 +17,7 @@ from oddsmith.compiler.library.intrinsics import (
     give_up,
     is_known,
     mismatch,
+    pinned,
     refuse,
     text,
     wrapped,
@@ -118,6 +119,10 @@ def _starts_at(whole: Any, part: Any, start: Any) -> Any:
     return all(at(whole, start + i) == at(part, i) for i in Span(0, len(part)))
 
 
+def _shifted_in(word: Any, letter: Any) -> Any:
+    return wrapped("shl", word, 8) ^ code_of(letter)
+
+
 def _ascii(letter: Any) -> Any:
     if code_of(letter) > 127:
         give_up(_NOT_ASCII)
@@ -164,9 +169,19 @@ class String(Sequence):
     def find(self: Any, sub: Any, start: Any = 0, /) -> Any:
         part = checked(sub)
         first = max(index(start) + len(self), 0) if start < 0 else index(start)
-        for place in Span(first, len(self) - len(part) + 1):
-            if _starts_at(self, part, place):
-                return place
+        if not part:
+            return first if first <= len(self) else -1
+        # The last few letters are kept in one word, so there is no guess to make at each of them.
+        size, wanted, last, letters = len(part), 0, 0, pinned(self)
+        mask = wrapped("lshr", -1, 64 - 8 * min(size, 8))
+        for letter in part:
+            wanted = _shifted_in(wanted, letter) & mask
+        for end in Span(first, len(self)):
+            last = _shifted_in(last, at(letters, end))
+            if last & mask == wanted:
+                place = end + 1 - size
+                if place >= first and _starts_at(self, part, place):
+                    return place
         return -1
 
     def index(self: Any, sub: Any, start: Any = 0, /) -> Any:

@@ -151,7 +151,7 @@ def _column(source: Any) -> Any:
     if isinstance(source, (_BY_INDEX, abc.ItemsView)) or _is_stepped(source):
         return source
     if isinstance(source, abc.ValuesView):
-        return source._table._values  # type: ignore[attr-defined]
+        return source._column()  # type: ignore[attr-defined]
     return list(source)
 
 
