@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -12,7 +13,7 @@ from oddsmith.compiler.build import constants, flow
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.variables import Comprehension, Function, Scope, scope_of
 from oddsmith.compiler.layout.types import NEVER, Slot, Type
-from oddsmith.compiler.layout.values import Value
+from oddsmith.compiler.layout.values import UNKNOWN, Value, known
 from oddsmith.compiler.refusals import Unsupported
 from oddsmith.model.code.source import resolve
 
@@ -132,6 +133,16 @@ def read_name(cx: Context, name: str) -> Value:
         return constants.constant(cx, resolve(cx.frame.routine.home, name))
     except NameError:
         cx.give_up(f"{name!r} is not defined")
+
+
+def known_value(cx: Context, name: str) -> Any:
+    """The object that a name is sure to have here, or UNKNOWN."""
+    if owner := cx.frame.owner(name):
+        return known(owner.values[name]) if name in owner.values else UNKNOWN
+    with suppress(NameError):
+        if not _game_global(cx, name):
+            return known(constants.constant(cx, resolve(cx.frame.routine.home, name)))
+    return UNKNOWN
 
 
 def write_name(cx: Context, name: str, value: Value) -> None:

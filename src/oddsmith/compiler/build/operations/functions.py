@@ -1,6 +1,6 @@
 """Calls of Python functions. Most are inlined, so each call has types of its own.
 
-A function that recurses, or that is large and much used, is outlined as an LLVM function.
+A call of a function from within itself, or of one that is large and much used, is outlined.
 """
 
 from __future__ import annotations
@@ -141,10 +141,10 @@ def invoke(cx: Context, routine: Routine, given: Arguments, parent: Frame | None
     if is_generator:
         return _generator(cx, routine, given, parent)
     bulky = cx.counts.inlined[key] > _REPEATED_SIZE and not (cx.copies.objects or cx.copies.globals)
-    if can_outline and key not in outlined and (recurs or bulky):
+    if can_outline and key not in outlined and bulky:
         outlined.add(key)
         cx.findings.inference.changed = True
-    if can_outline and (key in outlined or hasattr(routine.home, "called")):
+    if can_outline and (recurs or key in outlined or hasattr(routine.home, "called")):
         return _call_outlined(cx, routine, given)
     before = cx.code.size
     result = _inline(cx, Frame(routine, cx.frame, parent), given)

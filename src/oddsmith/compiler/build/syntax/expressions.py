@@ -16,7 +16,7 @@ from oddsmith.compiler.build.operations import (
     operators,
     subscripts,
 )
-from oddsmith.compiler.build.syntax import call_expressions, comprehensions
+from oddsmith.compiler.build.syntax import call_expressions, comprehensions, constant_lists
 from oddsmith.compiler.layout import types
 from oddsmith.compiler.layout.types import Row
 from oddsmith.compiler.layout.values import (
@@ -164,6 +164,8 @@ def _dict(cx: Context, node: ast.Dict) -> Value:
 
 
 def _comprehension(cx: Context, node: ast.ListComp | ast.SetComp | ast.DictComp) -> Value:
+    if isinstance(node, ast.ListComp) and (copied := constant_lists.copy_of(cx, node)):
+        return copied
     makers: dict[type, Any] = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}
     return cx.call(fixed(makers[type(node)]), [comprehensions.generator(cx, node)])
 

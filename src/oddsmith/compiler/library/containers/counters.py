@@ -6,12 +6,18 @@ from typing import Any
 
 from oddsmith.compiler.library.containers.dicts import Dict, copy_all, put_all
 from oddsmith.compiler.library.containers.hash_tables import (
+    FIRST_SLOTS,
+    NOT_SMALL,
     claim,
+    entry_for,
     is_crowded,
 )
 from oddsmith.compiler.library.containers.sequences import INDEXED
 from oddsmith.compiler.library.intrinsics import (
+    Span,
     at,
+    holds_words,
+    zero,
     changing,
     pinned,
     put,
@@ -62,13 +68,43 @@ class Counter(Dict):
         put(values, place, at(values, place) + count)
         resize(values, len(self._keys))
 
+    def _count_small(self, source: Any) -> Any:
+        """Count a sequence in a new table, if all its items are small. Say whether they are.
+
+        The slots hold the counts meanwhile, so no item has to wait to learn where the last went.
+        """
+        if not holds_words(source, 0):
+            return False
+        keys, slots, items = pinned(self._keys), self._slots, pinned(source)
+        size = small = 0
+        for i in Span(0, len(source)):
+            key = at(items, i)
+            if not 0 <= key < FIRST_SLOTS:
+                zero(slots, FIRST_SLOTS)
+                return False
+            put(keys, size, key)
+            put(slots, key, wrapped("add", at(slots, key), 1))
+            size = wrapped("add nsw", size, wrapped("lshr", ~small, key) & 1)
+            small |= wrapped("shl", 1, key)
+        values = pinned(self._values)
+        for place in Span(0, size):
+            key = at(keys, place)
+            put(values, place, at(slots, key))
+            put(slots, key, entry_for(key, place))
+        self._small = small
+        resize(values, size)
+        self._settle(size)
+        return True
+
     def _count_each(self, source: Any) -> None:
         """`_add(key, 1)` for the items of a sequence, touching the table only when it must grow."""
         done, total, items = 0, len(source), pinned(source)
+        self._small = NOT_SMALL
         while done < total:
             keys, values, slots = pinned(self._keys), pinned(self._values), pinned(self._slots)
             size, width = len(keys), len(slots)
             while done < total and not is_crowded(size, width):
+                put(keys, size, at(items, done))
                 put(values, size, 0)
                 place, size = claim(keys, size, slots, width, at(items, done))
                 put(values, place, at(values, place) + 1)
@@ -143,7 +179,8 @@ def make_counter(source: Any = None, /, **more: Any) -> Any:
     if isinstance(source, dict):
         copy_all(table, source)
     elif isinstance(source, INDEXED):
-        table._count_each(source)
+        if not table._count_small(source):
+            table._count_each(source)
     else:
         table._add_all(source, 1)
     for key, count in more.items():

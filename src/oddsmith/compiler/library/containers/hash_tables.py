@@ -2,6 +2,9 @@
 
 A slot of the index is 0 if free, and else holds 31 bits of a key's hash above the key's place plus
 one. So the index can be grown and mended by code that knows nothing of the keys' type.
+
+Most tables in games hold only faces or ranks. A whole number below 32 has the slot of that number,
+so while there are no other keys, a bit for each in `_small` says whether it is there.
 """
 
 from typing import Any
@@ -13,6 +16,7 @@ from oddsmith.compiler.library.intrinsics import (
     blank,
     copy_into,
     hash_of,
+    holds_words,
     pick,
     pinned,
     put,
@@ -26,6 +30,7 @@ from oddsmith.compiler.library.intrinsics import (
 from oddsmith.compiler.library.registry import called
 
 FIRST_SLOTS = 32
+NOT_SMALL = -1
 _PLACE = 2**32 - 1
 
 
@@ -47,7 +52,7 @@ def _code(key: Any) -> Any:
     return wrapped("add", code, scattered) & 0x7FFFFFFF
 
 
-def _entry(code: Any, place: Any) -> Any:
+def entry_for(code: Any, place: Any) -> Any:
     return wrapped("add", wrapped("shl", code, 32), wrapped("add", place, 1))
 
 
@@ -98,17 +103,16 @@ def is_crowded(size: Any, slots: Any) -> Any:
 def claim(keys: Any, size: Any, slots: Any, width: Any, key: Any) -> Any:
     """The place of a key, and the number of keys once it is among them.
 
-    Whether it is new is a toss-up that a branch would often guess wrong. So the key is put after
-    the last one in any case, and a free slot is taken to point there.
+    Whether it is new is a toss-up that a branch would often guess wrong. So the key has been put
+    after the last one in any case, and a free slot is taken to point there.
     """
     code, mask = _code(key), wrapped("sub", width, 1)
-    put(keys, size, key)
     slot = code & mask
     while True:
         found = place_in(slots, slot)
         place = pick(found < 0, size, found)
         if same(at(keys, place), key):
-            put(slots, slot, _entry(code, place))
+            put(slots, slot, entry_for(code, place))
             return place, wrapped("add", size, found < 0)
         slot = wrapped("add", slot, 1) & mask
 
@@ -117,14 +121,23 @@ class HashTable:
     """The keys always have room for as many items as there are slots."""
 
     def __init__(self) -> None:
-        self._keys = blank(list, FIRST_SLOTS)
+        self._keys = blank(list, FIRST_SLOTS + 1)
         self._slots = _empty(FIRST_SLOTS)
+        self._small = 0
 
     def __len__(self) -> Any:
         return len(self._keys)
 
     def __contains__(self, key: Any) -> Any:
+        if self._is_small(key):
+            return wrapped("lshr", self._small, key) & 1 == 1
         return self._find(key) >= 0
+
+    def _is_small(self, key: Any) -> Any:
+        """Whether `_small` has a bit for this key, and for each of the others."""
+        if type(key) is not int or not holds_words(self._keys, key):
+            return False
+        return (0 <= key < FIRST_SLOTS) and self._small != NOT_SMALL
 
     def _slot(self, key: Any) -> Any:
         """The slot that points to a key, or else a free one."""
@@ -139,8 +152,16 @@ class HashTable:
 
     def _claim(self, key: Any) -> Any:
         """The place of a key, which is added if it is new."""
-        keys, slots = self._keys, self._slots
-        place, size = claim(pinned(keys), len(keys), pinned(slots), len(slots), key)
+        keys, slots, size = self._keys, self._slots, len(self._keys)
+        put(keys, size, key)
+        if self._is_small(key):
+            is_new = wrapped("lshr", ~self._small, key) & 1
+            self._small |= wrapped("shl", 1, key)
+            put(slots, key, at(slots, key) | pick(is_new, entry_for(key, size), 0))
+            place, size = place_in(slots, key), wrapped("add nsw", size, is_new)
+        else:
+            self._small = NOT_SMALL
+            place, size = claim(pinned(keys), size, pinned(slots), len(slots), key)
         self._settle(size)
         return place
 
@@ -157,11 +178,13 @@ class HashTable:
         size, slots = len(other._keys), len(other._slots)
         self._slots = blank(list, slots, slots)
         copy_into(self._slots, 0, other._slots, 0, slots)
+        self._small = other._small
         self._reserve(slots)
         copy_into(self._keys, 0, other._keys, 0, size)
         resize(self._keys, size)
 
     def _clear_keys(self) -> None:
+        self._small = 0
         resize(self._keys, 0)
         zero(self._slots, len(self._slots))
 
@@ -170,4 +193,4 @@ def index_all(tables: Any) -> None:
     """Fill in the indexes of constant tables, whose hashes only compiled code can work out."""
     for table in tables:
         for place in Span(0, len(table._keys)):
-            _enter(table._slots, _entry(_code(at(table._keys, place)), place))
+            _enter(table._slots, entry_for(_code(at(table._keys, place)), place))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from oddsmith.compiler.library.containers.hash_tables import HashTable, place_in, vacate
+from oddsmith.compiler.library.containers.hash_tables import NOT_SMALL, HashTable, place_in, vacate
 from oddsmith.compiler.library.intrinsics import (
     Unordered,
     Unrolled,
@@ -163,6 +163,7 @@ class Set(FrozenSet):
         put(keys, place, at(keys, last))
         resize(keys, last)
         vacate(slots, slot)
+        self._small = self._small ^ wrapped("shl", 1, item) if self._is_small(item) else NOT_SMALL
         return True
 
     def discard(self, item: Any, /) -> None:

@@ -14,6 +14,8 @@ from oddsmith.compiler.library.intrinsics import (
     check_untied,
     give_up,
     has_own_order,
+    holds_words,
+    pick,
     pinned,
     put,
     refuse,
@@ -30,9 +32,27 @@ def in_order(source: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
     if key is None:
         check_untied(source)
         items = source if isinstance(source, INDEXED) else list(Unordered(source))
+        if holds_words(items, 0) and len(items) <= _FEW:
+            return _exchanged(items, reverse)
         return _arranged(items, items, reverse)
     listed = list(source)
     return _arranged(listed, [key(item) for item in listed], reverse)
+
+
+def _exchanged(numbers: Any, reverse: Any) -> Any:
+    """A few whole numbers in order: each is passed along those before it, with no branch."""
+    size = len(numbers)
+    result = blank(list, size + 2, size)
+    places = pinned(result)
+    for i in Span(0, size):
+        carried = at(numbers, i)
+        for j in Span(0, i):
+            other = at(places, j)
+            ahead = carried > other if reverse else carried < other
+            put(places, j, pick(ahead, carried, other))
+            carried = pick(ahead, other, carried)
+        put(places, i, carried)
+    return result
 
 
 def _arranged(items: Any, ranks: Any, reverse: Any) -> Any:
