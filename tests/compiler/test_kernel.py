@@ -34,7 +34,7 @@ def test_a_sweep_makes_machine_code_once():
             roll = rng.randint(1, sides) + rng.choice(faces)
             return roll + bonus.get(name, 0) + (rng.random() < luck), name
     """)
-    agree(game)
+    agree(game, {"sides": 6, "luck": 0.5, "name": "ann"})
     made = machine_code.cache_info().misses
     agree(
         game,

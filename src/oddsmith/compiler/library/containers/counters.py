@@ -16,13 +16,13 @@ from oddsmith.compiler.library.containers.sequences import INDEXED
 from oddsmith.compiler.library.intrinsics import (
     Span,
     at,
-    holds_words,
-    zero,
     changing,
+    holds_words,
     pinned,
     put,
     resize,
     wrapped,
+    zero,
 )
 from oddsmith.compiler.library.registry import methods_of, replaces, splits
 
