@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from oddsmith.compiler.build import flow
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.layout.arena import (
     CAPACITY,
@@ -16,7 +15,6 @@ from oddsmith.compiler.layout.arena import (
     MAX_ITEMS,
     MOVES,
     RESIZED,
-    WINDOW,
     field_places,
     fixed_length,
     is_sequence,
@@ -24,25 +22,29 @@ from oddsmith.compiler.layout.arena import (
 )
 from oddsmith.compiler.layout.types import LABEL, NEVER, Heap, Type, join_all
 from oddsmith.compiler.layout.values import UNKNOWN, Pinned, Value, known
+from oddsmith.compiler.llvm import cuts
 from oddsmith.compiler.llvm.code import Port, Word
 from oddsmith.compiler.refusals import Unsupported
 
 _SPARE = 8  # room to append to a new list, which costs nothing until it is used
-_FEW = 24  # words
 _FULL = "a game needed more memory than compiled code has"
 
 
 def load(cx: Context, address: Word, index: Word, alias: str = "") -> str:
-    return cx.code.op(f"load i64, ptr {_pointer(cx, address, index)}, align 8{alias}")
+    return cx.code.op(f"load i64, ptr {pointer_to(cx, address, index)}, align 8{alias}")
 
 
 def store(cx: Context, address: Word, index: Word, word: Word, alias: str = "") -> None:
-    cx.code.do(f"store i64 {word}, ptr {_pointer(cx, address, index)}, align 8{alias}")
+    cx.code.do(f"store i64 {word}, ptr {pointer_to(cx, address, index)}, align 8{alias}")
 
 
-def allocate(cx: Context, words: Word) -> str:
+def _allocate(cx: Context, words: Word, tag: int) -> str:
+    """The address of a new object. In an explored game its tag, as in `llvm.cuts`, is before it."""
     code, top = cx.code, cx.code.port(Port.TOP)
     address = code.get(top)
+    if cx.cuts is not None:
+        store(cx, address, 0, cuts.TAG << 48 | tag)
+        address = code.op(f"add i64 {address}, 8")
     after = code.op(f"add i64 {address}, {scaled(cx, words, 8)}")
     cx.give_up_if(code.op(f"icmp ugt i64 {after}, {code.steady(Port.END)}"), _FULL)
     code.set(top, after)
@@ -64,11 +66,12 @@ def new_sequence(cx: Context, typ: Type, size: Word, capacity: Word) -> Value:
         cx.give_up_if(cx.code.op(f"icmp ugt i64 {capacity}, {MAX_ITEMS}"), _FULL)
     elif not 0 <= capacity <= MAX_ITEMS:
         cx.give_up(_FULL)
-    address = allocate(cx, scaled(cx, capacity, item_type(typ).width, HEADER + CHUNK))
+    width = item_type(typ).width
+    address = _allocate(cx, scaled(cx, capacity, width, HEADER + CHUNK), width << 2 | cuts.IS_SEQUENCE)
     sequence = Value(typ, (address,))
     _mark(sequence, size if isinstance(size, int) else RESIZED)
     for part, word in enumerate((size, scaled(cx, address, 1, 8 * HEADER), capacity)):
-        store(cx, address, part, word, _alias(cx, typ, f"#{part}"))
+        store(cx, address, part, word, alias_hint(cx, typ, f"#{part}"))
     return sequence
 
 
@@ -86,13 +89,13 @@ def list_of(cx: Context, items: Sequence[Value]) -> Value:
 
 
 def header(cx: Context, sequence: Value, part: int) -> str:
-    return load(cx, sequence.word, part, _alias(cx, sequence.type, f"#{part}"))
+    return load(cx, sequence.word, part, alias_hint(cx, sequence.type, f"#{part}"))
 
 
 def set_header(cx: Context, sequence: Value, part: int, word: Word) -> None:
     if part in (LENGTH, ITEMS):
         _mark(sequence, RESIZED if part == LENGTH else MOVES)
-    store(cx, sequence.word, part, word, _alias(cx, sequence.type, f"#{part}"))
+    store(cx, sequence.word, part, word, alias_hint(cx, sequence.type, f"#{part}"))
 
 
 def _mark(sequence: Value, fact: str | int) -> None:
@@ -105,14 +108,14 @@ def length(cx: Context, sequence: Value) -> Word:
         return len(constant)
     if (size := fixed_length(sequence.type)) is not None:
         return cx.code.op(f"add i64 {size}, 0")  # for LLVM alone: a later pass may find otherwise
-    return load(cx, sequence.word, LENGTH, _alias(cx, sequence.type, "#0") + ", !range !2")
+    return load(cx, sequence.word, LENGTH, alias_hint(cx, sequence.type, "#0") + ", !range !2")
 
 
 def item_at(cx: Context, sequence: Value, index: Word) -> Value:
     typ = item_type(sequence.type)
     if typ == NEVER:
         cx.give_up("a sequence is empty")
-    items, alias = _items(cx, sequence), _alias(cx, sequence.type, "#items")
+    items, alias = items_of(cx, sequence), alias_hint(cx, sequence.type, "#items")
     places = (scaled(cx, index, typ.width, part) for part in range(typ.width))
     return Value(typ, tuple(load(cx, items, place, alias) for place in places))
 
@@ -122,7 +125,8 @@ def put_item(cx: Context, sequence: Value, index: Word, item: Value) -> None:
         sequence.type.field("item").widen(item.type)
     typ = item_type(sequence.type)
     words = cx.convert(item, typ).words
-    items, alias = _items(cx, sequence), _alias(cx, sequence.type, "#items")
+    _note_reach(cx, sequence, index, 1)
+    items, alias = items_of(cx, sequence), alias_hint(cx, sequence.type, "#items")
     for part, word in enumerate(words):
         store(cx, items, scaled(cx, index, typ.width, part), word, alias)
 
@@ -132,67 +136,37 @@ def move_items(
 ) -> None:
     """Copy items of one type from one place to another."""
     width = item_type(target[0].type).width
+    _note_reach(cx, *target, count)
     cx.module.declare("void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)")
     to, start = (
-        _pointer(cx, _items(cx, each), scaled(cx, at, width)) for each, at in (target, source)
+        pointer_to(cx, items_of(cx, each), scaled(cx, at, width)) for each, at in (target, source)
     )
     size = scaled(cx, count, 8 * width)
     arguments = f"ptr align 8 {to}, ptr align 8 {start}, i64 {size}, i1 false"
     cx.code.do(f"call void @llvm.memmove.p0.p0.i64({arguments})")
 
 
-def move_last_items(
-    cx: Context, target: tuple[Value, Word], source: tuple[Value, Word], count: Word
-) -> None:
-    """`move_items`, to a place that is not after the source, spoiling a few words beyond it.
-
-    A call of `memmove` costs more than a few items, and its branches on their number are guessed.
-    """
-    code, width = cx.code, item_type(target[0].type).width
-    words, long, short = scaled(cx, count, width), code.new_block(), code.new_block()
-    code.branch(code.op(f"icmp ugt i64 {words}, {_FEW}"), long, short, ", !prof !0")
-    merge = flow.Merge(cx)
-    code.start(long)
-    merge.arm(lambda: move_items(cx, target, source, count))
-    code.start(short)
-    to, start = (
-        code.op(f"add i64 {_items(cx, each)}, {scaled(cx, at, 8 * width)}")
-        for each, at in (target, source)
-    )
-    into, out_of = (_alias(cx, each.type, "#items") for each, _ in (target, source))
-
-    def chunk(number: Word) -> None:
-        places = [scaled(cx, number, CHUNK, part) for part in range(CHUNK)]
-        for place in places:
-            # Merged into one wide load, these would wait for any word that was just written.
-            word = code.op(f"load volatile i64, ptr {_pointer(cx, start, place)}, align 8{out_of}")
-            store(cx, to, place, word, into)
-
-    chunk(0)
-    chunks = code.op(f"udiv i64 {scaled(cx, words, 1, CHUNK - 1)}, {CHUNK}")
-    merge.arm(lambda: flow.count_up(cx, 1, chunks, chunk))
-    merge.finish()
+def resize(cx: Context, sequence: Value, size: Word) -> None:
+    set_header(cx, sequence, LENGTH, size)
+    if cx.cuts is not None:
+        _retag(cx, sequence, "and", ~cuts.PAST_LENGTH)
 
 
-def first_match(cx: Context, sequence: Value, start: Word, wanted: Word) -> str:
-    """How far after `start` a word is, among the next `WINDOW` words; `WINDOW` if it is not."""
-    code, vector = cx.code, f"<{WINDOW} x i64>"
-    alias = _alias(cx, sequence.type, "#items")
-    found = code.op(
-        f"load {vector}, ptr {_pointer(cx, _items(cx, sequence), start)}, align 8{alias}"
-    )
-    one = code.op(f"insertelement {vector} poison, i64 {wanted}, i64 0")
-    many = code.op(
-        f"shufflevector {vector} {one}, {vector} poison, <{WINDOW} x i32> zeroinitializer"
-    )
-    equal = code.op(f"icmp eq {vector} {found}, {many}")
-    bits = code.op(
-        f"zext i{WINDOW} {code.op(f'bitcast <{WINDOW} x i1> {equal} to i{WINDOW}')} to i64"
-    )
-    cx.module.declare("i64 @llvm.cttz.i64(i64, i1)")
-    return code.op(
-        f"call i64 @llvm.cttz.i64(i64 {code.op(f'or i64 {bits}, {1 << WINDOW}')}, i1 true)"
-    )
+def _note_reach(cx: Context, sequence: Value, start: Word, count: Word) -> None:
+    """Tell an explorer, which saves items only up to the length, of any that are put beyond it."""
+    if cx.cuts is None:
+        return
+    code = cx.code
+    past, done, end = code.new_block(), code.new_block(), code.op(f"add i64 {start}, {count}")
+    code.branch(code.op(f"icmp sgt i64 {end}, {header(cx, sequence, LENGTH)}"), past, done)
+    code.start(past)
+    _retag(cx, sequence, "or", cuts.PAST_LENGTH)
+    code.jump(done)
+    code.start(done)
+
+
+def _retag(cx: Context, sequence: Value, op: str, mask: int) -> None:
+    store(cx, sequence.word, -1, cx.code.op(f"{op} i64 {load(cx, sequence.word, -1)}, {mask}"))
 
 
 def reserve(cx: Context, sequence: Value, wanted: Word) -> None:
@@ -213,8 +187,9 @@ def reserve(cx: Context, sequence: Value, wanted: Word) -> None:
 
 
 def new_instance(cx: Context, typ: Heap) -> Value:
-    address = allocate(cx, field_places(typ)[""][1])
-    store(cx, address, 0, 0, _alias(cx, typ, "#set"))
+    size = field_places(typ)[""][1]
+    address = _allocate(cx, size, size << 2)
+    store(cx, address, 0, 0, alias_hint(cx, typ, "#set"))
     return Value(typ, (address,))
 
 
@@ -222,7 +197,7 @@ def has_field(cx: Context, instance: Value, name: str) -> Word:
     typ = _heap(instance)
     if name not in typ.fields:
         return 0
-    marks = load(cx, instance.word, 0, _alias(cx, typ, "#set"))
+    marks = load(cx, instance.word, 0, alias_hint(cx, typ, "#set"))
     bit = cx.code.op(f"and i64 {marks}, {field_places(typ)[name][0]}")
     return cx.code.from_bit(cx.code.bit(bit))
 
@@ -232,7 +207,7 @@ def read_field(cx: Context, instance: Value, name: str) -> Value:
     held = typ.field(name).type
     if held == NEVER:
         cx.give_up(f"{name!r} is not set")
-    start, alias = field_places(typ)[name][1], _alias(cx, typ, name)
+    start, alias = field_places(typ)[name][1], alias_hint(cx, typ, name)
     return Value(held, tuple(load(cx, instance.word, start + i, alias) for i in range(held.width)))
 
 
@@ -241,9 +216,9 @@ def write_field(cx: Context, instance: Value, name: str, value: Value, *, note: 
     words = cx.convert(value, typ.field(name).widen(value.type)).words
     bit, start = field_places(typ)[name]
     for part, word in enumerate(words):
-        store(cx, instance.word, start + part, word, _alias(cx, typ, name))
+        store(cx, instance.word, start + part, word, alias_hint(cx, typ, name))
     if note:
-        alias = _alias(cx, typ, "#set")
+        alias = alias_hint(cx, typ, "#set")
         marks = cx.code.op(f"or i64 {load(cx, instance.word, 0, alias)}, {bit}")
         store(cx, instance.word, 0, marks, alias)
 
@@ -261,7 +236,7 @@ def about_to_change(cx: Context, target: Value) -> None:
         if is_sequence(typ):
             sign = header(cx, target, CAPACITY)
         else:
-            sign = load(cx, target.word, 0, _alias(cx, typ, "#set"))
+            sign = load(cx, target.word, 0, alias_hint(cx, typ, "#set"))
         negative = cx.code.op(f"icmp slt i64 {sign}, 0")
         cx.give_up_if(negative, "it changes an object that was made outside the game")
 
@@ -273,14 +248,14 @@ def _heap(value: Value) -> Heap:
 
 def pinned(cx: Context, sequence: Value) -> Value:
     """The same sequence, for use while it cannot grow, with the address of its items at hand."""
-    if known(sequence) is not UNKNOWN:
+    if known(sequence) is not UNKNOWN or cx.cuts is not None:
         return sequence
     word = Pinned(cx.code.op(f"add i64 {sequence.word}, 0"))
-    word.items = _items(cx, sequence)
+    word.items = items_of(cx, sequence)
     return Value(sequence.type, (word,))
 
 
-def _items(cx: Context, sequence: Value) -> Word:
+def items_of(cx: Context, sequence: Value) -> Word:
     if isinstance(sequence.word, Pinned):
         return sequence.word.items
     typ = sequence.type
@@ -290,12 +265,12 @@ def _items(cx: Context, sequence: Value) -> Word:
     return header(cx, sequence, ITEMS)
 
 
-def _pointer(cx: Context, address: Word, index: Word) -> str:
+def pointer_to(cx: Context, address: Word, index: Word) -> str:
     pointer = cx.code.op(f"inttoptr i64 {address} to ptr")
     return pointer if index == 0 else cx.code.op(f"getelementptr i64, ptr {pointer}, i64 {index}")
 
 
-def _alias(cx: Context, typ: Type, part: str) -> str:
+def alias_hint(cx: Context, typ: Type, part: str) -> str:
     """Objects of different heap nodes never overlap, and saying so lets LLVM keep more at hand."""
     if not isinstance(typ, Heap):
         return ""

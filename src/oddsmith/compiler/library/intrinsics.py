@@ -128,7 +128,10 @@ def copy_into(target: Any, offset: Any, source: Any, start: Any, count: Any) -> 
 
 
 def holds_words(sequence: Any, item: Any) -> Any:
-    """Whether a sequence's items are like this one, which equals only what has the same bits."""
+    """Whether a sequence's items are like this one, which equals only what has the same bits.
+
+    It guards the quick ways for such items, and says no in a game that is being explored.
+    """
 
 
 def first_match(sequence: Any, start: Any, wanted: Any) -> Any:
@@ -265,6 +268,18 @@ def next_float() -> Any:
 
 def next_below(count: Any) -> Any:
     """`floor(next_float() * count)`, for a count from 1 to 2**32."""
+
+
+def is_exploring() -> Any:
+    """Whether the game is compiled to be followed down every branch, and not to be sampled."""
+
+
+def decision(count: Any, shown: Any) -> Any:
+    """The number of the option that an explored game takes. `count` is that of `llvm.cuts`."""
+
+
+def earn(amount: Any) -> None:
+    """Add to the reward of the edge that an explored game is on."""
 
 
 def weighted_outcomes(dist: Any, reverse: bool | None) -> Any:

@@ -89,7 +89,7 @@ def _throw(cx: Context, cls: Value) -> None:
 @lowers(intrinsics.foreseen_length)
 def _foreseen_length(cx: Context, source: Value) -> Value | None:
     follows = source.type.follows if isinstance(source.type, iteration.Lazy) else None
-    return follows and operators.size(cx, follows)
+    return operators.size(cx, follows) if follows and cx.cuts is None else None
 
 
 @lowers(intrinsics.uncaught)

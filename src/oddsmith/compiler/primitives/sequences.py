@@ -18,7 +18,8 @@ from oddsmith.compiler.layout.values import Value, boolean, integer, is_tuple_re
 from oddsmith.compiler.library import intrinsics
 from oddsmith.compiler.llvm.code import Word
 from oddsmith.compiler.llvm.module import OUTCOME_TABLE
-from oddsmith.compiler.refusals import Mismatch
+from oddsmith.compiler.primitives import chunks
+from oddsmith.compiler.refusals import Mismatch, Unsupported
 
 _ZERO = integer(0)
 
@@ -64,25 +65,13 @@ def _copy_into(
 
         held = arena.item_type(_changeable(into).type)
         if arena.is_sequence(one.type) and arena.item_type(one.type) == held:
-            move = memory.move_items if into.type.cls is np.ndarray else memory.move_last_items
+            has_spare = into.type.cls is not np.ndarray and cx.cuts is None
+            move = chunks.move_last_items if has_spare else memory.move_items
             move(cx, (into, to), (one, first), size)
         else:
             flow.count_up(cx, 0, size, copy_one)
 
     flow.split_both(cx, target, source, copy)
-
-
-@lowers(intrinsics.holds_words)
-def _holds_words(cx: Context, sequence: Value, item: Value) -> Value:
-    is_word = item.type in (types.INT, types.BOOL, types.LABEL)
-    return boolean(
-        is_word and arena.is_sequence(sequence.type) and arena.item_type(sequence.type) == item.type
-    )
-
-
-@lowers(intrinsics.first_match)
-def _first_match(cx: Context, sequence: Value, start: Value, wanted: Value) -> Value:
-    return integer(memory.first_match(cx, sequence, whole(start), wanted.word))
 
 
 @lowers(intrinsics.limit_of)
@@ -145,7 +134,7 @@ def _zero(cx: Context, target: Value, count: Value) -> None:
 
 @lowers(intrinsics.resize)
 def _resize(cx: Context, sequence: Value, size: Value) -> None:
-    memory.set_header(cx, _changeable(sequence), arena.LENGTH, whole(size))
+    memory.resize(cx, _changeable(sequence), whole(size))
 
 
 @lowers(intrinsics.reserve)
@@ -156,6 +145,11 @@ def _reserve(cx: Context, sequence: Value, capacity: Value) -> None:
 @lowers(intrinsics.drop_first)
 def _drop_first(cx: Context, sequence: Value) -> None:
     step = 8 * arena.item_type(_changeable(sequence).type).width
+    if cx.cuts is not None:  # the capacity is part of a state, and must not wander
+        rest = memory.scaled(cx, memory.length(cx, sequence), 1, -1)
+        memory.move_items(cx, (sequence, 0), (sequence, 1), rest)
+        memory.resize(cx, sequence, rest)
+        return
     for part, change in ((arena.LENGTH, -1), (arena.CAPACITY, -1), (arena.ITEMS, step)):
         moved = memory.scaled(cx, memory.header(cx, sequence, part), 1, change)
         memory.set_header(cx, sequence, part, moved)
@@ -163,6 +157,8 @@ def _drop_first(cx: Context, sequence: Value) -> None:
 
 @lowers(intrinsics.view)
 def _view(cx: Context, array: Value, start: Value, size: Value) -> Value:
+    if cx.cuts is not None:
+        raise Unsupported("a view of an array is not explored in compiled code", "")
     offset = memory.scaled(cx, whole(start), 8 * arena.item_type(array.type).width)
     items = cx.code.op(f"add i64 {memory.header(cx, array, arena.ITEMS)}, {offset}")
     view = memory.new_sequence(cx, array.type, whole(size), 0)

@@ -17,6 +17,7 @@ from oddsmith.compiler.library.intrinsics import (
     copy_into,
     hash_of,
     holds_words,
+    is_exploring,
     pick,
     pinned,
     put,
@@ -123,7 +124,7 @@ class HashTable:
     def __init__(self) -> None:
         self._keys = blank(list, FIRST_SLOTS + 1)
         self._slots = _empty(FIRST_SLOTS)
-        self._small = 0
+        self._small = NOT_SMALL if is_exploring() else 0
 
     def __len__(self) -> Any:
         return len(self._keys)
@@ -184,7 +185,7 @@ class HashTable:
         resize(self._keys, size)
 
     def _clear_keys(self) -> None:
-        self._small = 0
+        self._small = NOT_SMALL if is_exploring() else 0
         resize(self._keys, 0)
         zero(self._slots, len(self._slots))
 

@@ -20,6 +20,7 @@ from oddsmith.compiler.library.intrinsics import (
     give_up,
     hash_of,
     holds_words,
+    is_exploring,
     mismatch,
     pick,
     pinned,
@@ -68,7 +69,7 @@ def _push_indexed(items: Any, more: Any) -> None:
 def push_all(items: Any, more: Any) -> None:
     if isinstance(more, INDEXED):
         _push_indexed(items, more)
-    elif isinstance(more, range):
+    elif isinstance(more, range) and not is_exploring():
         first, turns = len(items), (len(more) >> 2) + 1
         reserve(items, first + 4 * turns)
         places = pinned(items)
