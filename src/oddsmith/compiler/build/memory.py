@@ -67,7 +67,9 @@ def new_sequence(cx: Context, typ: Type, size: Word, capacity: Word) -> Value:
     elif not 0 <= capacity <= MAX_ITEMS:
         cx.give_up(_FULL)
     width = item_type(typ).width
-    address = _allocate(cx, scaled(cx, capacity, width, HEADER + CHUNK), width << 2 | cuts.IS_SEQUENCE)
+    address = _allocate(
+        cx, scaled(cx, capacity, width, HEADER + CHUNK), width << 2 | cuts.IS_SEQUENCE
+    )
     sequence = Value(typ, (address,))
     _mark(sequence, size if isinstance(size, int) else RESIZED)
     for part, word in enumerate((size, scaled(cx, address, 1, 8 * HEADER), capacity)):
