@@ -21,7 +21,7 @@ from oddsmith.solver.paths.budget import Budget
 from oddsmith.solver.paths.signals import Overrun, flying
 
 _SEED = 1654
-_DRAWS = 600_000
+USUAL_DRAWS = 600_000
 # A game costs about as much as this many draws, apart from its own.
 _GAME = 20
 # Where some games never end, each is given this many lines.
@@ -99,10 +99,15 @@ class PlainPlay:
 
 @contextmanager
 def plain_play(
-    model: Model, state: tuple[Any, ...] = (), *, draws: int = 0, endless: bool = False
+    model: Model,
+    state: tuple[Any, ...] = (),
+    *,
+    draws: int = 0,
+    usual: int = USUAL_DRAWS,
+    endless: bool = False,
 ) -> Iterator[PlainPlay]:
-    """Games of `model`, with `draws` more than usual. `endless` says that some may never end."""
-    rng, budget = CountedRng(_SEED, _DRAWS + draws), Budget()
+    """Games of `model`, with `draws` more than `usual`. `endless` says that some may never end."""
+    rng, budget = CountedRng(_SEED, usual + draws), Budget()
     budget.in_model = True
     with capture(model, rng) as watch, budget.enforced():
         game = model.bind(rng)

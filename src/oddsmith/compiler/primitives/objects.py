@@ -24,7 +24,7 @@ from oddsmith.compiler.build.operations import (
 )
 from oddsmith.compiler.build.primitive_table import lowers
 from oddsmith.compiler.layout import arena, classes
-from oddsmith.compiler.layout.types import NEVER, Heap, Type, members, within
+from oddsmith.compiler.layout.types import BOOL, INT, NEVER, Heap, Type, members, within
 from oddsmith.compiler.layout.values import (
     UNKNOWN,
     Value,
@@ -236,9 +236,22 @@ def _fixed_name(name: Value) -> str:
 
 @lowers(hash)
 def _hash(cx: Context, value: Value, /) -> Value:
-    if getattr(cx.frame.routine.tree, "name", "") != "__hash__":
-        raise Unsupported("hash() outside a __hash__ method does not compile", "Use the value")
-    return comparisons.hash_of(cx, value)
+    """In a `__hash__` that only a dict or set has called, any good hash will do."""
+    is_seen = any(frame.routine.home is objects.pythons_hash for frame in cx.frame.callers())
+    if getattr(cx.frame.routine.tree, "name", "") == "__hash__" and not is_seen:
+        return comparisons.hash_of(cx, value)
+
+    def exactly(one: Value) -> Value:
+        method, before = attributes.method_of(one.type, "__hash__"), cx.counts.real_calls
+        if one.type in (INT, BOOL) or (method and is_users(method)):
+            code = cx.call_library(objects.pythons_hash, one)
+            if cx.counts.real_calls == before:
+                return code
+        raise Unsupported(
+            "using the hash() of anything but a whole number does not compile", "Compare the values"
+        )
+
+    return flow.split(cx, value, exactly)
 
 
 @lowers(super)

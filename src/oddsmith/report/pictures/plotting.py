@@ -17,6 +17,8 @@ from oddsmith.report.pictures.sweep_plots import sweep_panels
 from oddsmith.report.search import draw_searches
 from oddsmith.report.sensitivity import draw_sensitivity
 from oddsmith.report.sweeps import by_name
+from oddsmith.report.topics.best.picture import strategy_panels
+from oddsmith.strategy.positions import StrategyTable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,9 +36,9 @@ def plot(
     """Draw one result or several, and return the Matplotlib axes (the first, of several panels).
 
     Estimates get their 95% intervals. To name the results in the legend, pass one dict of them.
-    It also draws a sweep, a search, a sensitivity, continuous answers and beliefs. `kind` is
-    "bars", "lines", "heat-map", "at-least", "at-most" or "convergence", and `stat` names the
-    statistics of a sweep or of a convergence.
+    It also draws a sweep, a search, a sensitivity, best play, continuous answers and beliefs.
+    `kind` is "bars", "lines", "heat-map", "at-least", "at-most" or "convergence", and `stat` names
+    the statistics of a sweep or of a convergence.
 
     >>> from oddsmith.dist import Dist
     >>> d6 = Dist(range(1, 7))
@@ -55,6 +57,9 @@ def plot(
 
 def _panels(results: tuple[Any, ...], chart: Chart, stats: Sequence[str]) -> Sequence[Panel]:
     only = results[0] if len(results) == 1 else None
+    only = only.table() if only is not None and hasattr(only, "advise") else only
+    if isinstance(only, StrategyTable):
+        return strategy_panels(only)
     if isinstance(only, Sweep) and not chart.of_whole_results:
         return sweep_panels(only, choose_statistics(stats, list(only.values())), chart.kind, None)
     named: dict[Any, Any] = {f"Result {i + 1}": result for i, result in enumerate(results)}

@@ -188,6 +188,27 @@ class String(Sequence):
         place = self.find(sub, start)
         return give_up() if place < 0 else place
 
+    def rfind(self: Any, sub: Any, /) -> Any:
+        part = checked(sub)
+        place = len(self) - len(part)
+        while place >= 0 and not _starts_at(self, part, place):
+            place -= 1
+        return max(place, -1)
+
+    def partition(self: Any, sep: Any, /) -> Any:
+        place = self.find(sep) if sep else give_up()
+        return (self, "", "") if place < 0 else (self[:place], sep, self[place + len(sep) :])
+
+    def rpartition(self: Any, sep: Any, /) -> Any:
+        place = self.rfind(sep) if sep else give_up()
+        return ("", "", self) if place < 0 else (self[:place], sep, self[place + len(sep) :])
+
+    def removeprefix(self: Any, prefix: Any, /) -> Any:
+        return self[len(prefix) :] if self.startswith(checked(prefix)) else self
+
+    def removesuffix(self: Any, suffix: Any, /) -> Any:
+        return self[: len(self) - len(suffix)] if self.endswith(checked(suffix)) else self
+
     def count(self: Any, sub: Any, /) -> Any:
         part, found = checked(sub), 0
         if len(part) == 1:
@@ -223,18 +244,21 @@ class String(Sequence):
                 push_all(letters, piece)
         return text(letters)
 
-    def split(self: Any, sep: Any = None) -> Any:
+    def split(self: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
         pieces, start = blank(list, 8), 0
         if sep is None:
             for i in Span(0, len(self) + 1):
                 if i == len(self) or (_ascii(at(self, i)) <= 32 and at(self, i) in SPACES):
+                    if i > start and len(pieces) == index(maxsplit):
+                        push(pieces, self[start:])
+                        break
                     if i > start:
                         push(pieces, self[start:i])
                     start = i + 1
             return pieces
         if not sep:
             give_up()
-        while (place := self.find(sep, start)) >= 0:
+        while len(pieces) != index(maxsplit) and (place := self.find(sep, start)) >= 0:
             push(pieces, self[start:place])
             start = place + len(sep)
         push(pieces, self[start:])
@@ -278,6 +302,12 @@ class String(Sequence):
 
     def isalpha(self: Any) -> Any:
         return len(self) > 0 and all(97 <= _ascii(letter) | 32 < 123 for letter in self)
+
+    def isupper(self: Any) -> Any:
+        return self == self.upper() != self.lower()
+
+    def islower(self: Any) -> Any:
+        return self == self.lower() != self.upper()
 
     def capitalize(self: Any) -> Any:
         return self[:1].upper() + self[1:].lower()

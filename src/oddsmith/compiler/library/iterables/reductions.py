@@ -129,7 +129,7 @@ def reduced(combine: Any, items: Any, initial: Any = MISSING, /) -> Any:
 def mean(data: Any) -> Any:
     count, whole = 0, 0
     for item in data:
-        if type(item) is not int:
+        if type(item) not in (int, bool):
             mismatch("statistics.mean() of anything but whole numbers", "Use sum() / len()")
         count, whole = count + 1, whole + item
     return whole / count if whole % count else whole // count

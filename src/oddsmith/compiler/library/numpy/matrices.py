@@ -12,6 +12,7 @@ from oddsmith.compiler.library.numpy.arrays import (
     BINARY,
     COMPARISONS,
     SCALARS,
+    Array,
     array_of,
     as_array,
     combined,
@@ -50,13 +51,13 @@ class Matrix:
 
     def __getitem__(self, key: Any) -> Any:
         if not isinstance(key, tuple):
-            return _of_rows(self._rows[key]) if isinstance(key, slice) else self._rows[_place(key)]
+            return of_rows(self._rows[key]) if isinstance(key, slice) else self._rows[_place(key)]
         row, column = key
         if not isinstance(row, slice):
             return self._rows[_place(row)][column]
         rows = self._rows[row]
         if isinstance(column, slice):
-            return _of_rows([each[column] for each in rows])
+            return of_rows([each[column] for each in rows])
         return unshared(self._rows[0], filled_with(lambda i: rows[i][_place(column)], len(rows)))
 
     def __setitem__(self, key: Any, value: Any) -> None:
@@ -69,6 +70,13 @@ class Matrix:
     def flatten(self) -> Any:
         width = len(at(self._rows, 0))
         return filled_with(lambda i: at(at(self._rows, i // width), i % width), self.size)
+
+    @property
+    def T(self) -> Any:
+        return Matrix([unshared(self._rows[0], self._column(i)) for i in Span(0, self.shape[1])])
+
+    def reshape(self, *shape: Any) -> Any:
+        return unshared(self._rows[0], self.flatten()).reshape(*shape)
 
     def copy(self) -> Any:
         return Matrix([row.copy() for row in self._rows])
@@ -87,7 +95,7 @@ def _place(key: Any) -> Any:
     return index(key)
 
 
-def _of_rows(rows: Any) -> Any:
+def of_rows(rows: Any) -> Any:
     return Matrix(rows) if rows and len(at(rows, 0)) else give_up("an array is empty")
 
 
@@ -101,7 +109,22 @@ def from_rows(rows: Any, dtype: Any) -> Any:
 
 
 def of_shape(item_at: Any, height: Any, width: Any) -> Any:
-    return _of_rows([filled_with(lambda i: item_at(r * width + i), width) for r in Span(0, height)])  # noqa: B023
+    return of_rows([filled_with(lambda i: item_at(r * width + i), width) for r in Span(0, height)])  # noqa: B023
+
+
+def _reshape(array: Any, first: Any, second: Any = None, /) -> Any:
+    """As in NumPy, the rows share their items with the array."""
+    shape = first if isinstance(first, tuple) else (first,) if second is None else (first, second)
+    if len(shape) == 1:
+        return array[:] if _place(shape[0]) in (-1, len(array)) else give_up()
+    if len(shape) != 2:
+        mismatch("an array of over two dimensions", "Use lists of lists")
+    rows, columns = _place(shape[0]), _place(shape[1])
+    height = len(array) // columns if rows == -1 else rows
+    width = len(array) // rows if columns == -1 else columns
+    if min(height, width) <= 0 or height * width != len(array):
+        give_up()
+    return Matrix([array[row * width : (row + 1) * width] for row in Span(0, height)])
 
 
 def _add_reduction(name: str) -> None:
@@ -140,6 +163,7 @@ def _add_operator(name: str, combine: Any) -> None:
         setattr(Matrix, f"__i{name}__", in_place)
 
 
+Array.reshape = _reshape  # type: ignore[attr-defined]
 for _name in ("sum", "mean", "min", "max", "any", "all", "argmin", "argmax"):
     _add_reduction(_name)
 for _name in (*BINARY, *COMPARISONS):
