@@ -108,7 +108,11 @@ def first(expressions):
             "list(itertools.compress(xs, [i > 0, 1]))",
             "rng.random() < 1 - Fraction(1, 3)",
         ],
-        ["str(xs), str((i,)), str((ys, None))", "statistics.mode(xs)", "math.lcm(i, j)"],
+        [
+            "str(xs), str((i,)), str((ys, None))",
+            "statistics.mode(xs), statistics.mean(x > 2 for x in xs)",
+            "math.lcm(i, j)",
+        ],
         [
             "heapq.nlargest(2, xs)",
             "bisect.bisect(sorted(xs), 3)",
@@ -131,6 +135,8 @@ def test_expressions_on_collections(expressions):
             "t in s, s.find(t), s.count(t)",
             "s < t, s == t",
         ],
+        ["s.partition(t), s.rpartition(t)", "s.rfind(t), s.removeprefix(t), s.removesuffix(t)"],
+        ["s.split(t, i % 3), s.split(None, i % 3 - 1)", "s.isupper(), s.islower()"],
         [
             "s.split(), s.split(t)",
             "s.replace(t, 'xy')",

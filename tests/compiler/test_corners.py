@@ -1,5 +1,7 @@
 """Corners of Python's meaning, each of which is kept, handed back or refused."""
 
+import logging
+
 import pytest
 
 from oddsmith.compiler import NotCompilable, compile_model
@@ -150,3 +152,27 @@ def test_a_gamma_of_no_shape_or_no_scale_is_zero():
     counts = agree(model_of(text), hands_back=True).counts
     zeros = {(0, 0, False), (0, 1, False), (1, 0, False)}
     assert set(counts) == {*zeros, (1, 1, True), "raised ValueError"}
+
+
+CARDS = """
+class Card:
+    def __init__(self, n): self.n = n
+    def __hash__(self): return hash({})
+    def __eq__(self, other): return hash(self) == hash(other)
+def game(rng): return Card(rng.randint(-3, 6)) in {{Card(-2), Card(1)}}
+"""
+
+
+def test_the_hash_of_a_whole_number_is_pythons():
+    agree(model_of(CARDS.format("self.n")), hands_back=True)  # -1 has the hash of -2
+
+
+def test_another_hash_is_not_shown_to_the_model():
+    refuses(CARDS.format("(self.n, 'clubs')"), "anything but a whole number")
+
+
+def test_logging_that_is_already_set_up(monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [logging.NullHandler()])
+    text = "import logging\nlogging.basicConfig(level=rng.random(){})\nreturn rng.randint(1, 6)"
+    agree(model_of(text.format("")))
+    refuses(text.format(", force=True"), "basicConfig")

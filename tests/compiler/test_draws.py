@@ -155,6 +155,24 @@ def test_arrays_of_two_dimensions():
     agree(game)
 
 
+def test_a_reshaped_array_shares_its_items():
+    text = """
+        cells = np.arange(12)
+        grid = np.reshape(cells, (rng.choice([2, 3, -1]), rng.choice([4, 6])))
+        grid[1, 2], cells[0] = rng.randint(1, 6), 7
+        return cells, grid, cells.reshape(-1), cells.reshape(6, -1).shape
+    """
+    assert "raised ValueError" in agree(model_of(text), hands_back=True).counts
+
+
+def test_functions_go_along_the_rows_of_an_array():
+    text = """
+        dice = np.random.randint(1, 7, size=(2, 3))
+        return np.abs(np.diff(dice)), np.mean(np.diff(dice) <= 0), dice.T, dice.reshape(3, 2)
+    """
+    agree(model_of(text))
+
+
 def test_distributions_are_drawn_from():
     game = model_of("""
         import oddsmith as odds

@@ -97,3 +97,44 @@ def test_tuples_that_nest_without_end_are_refused():
     assert "nested" in str(
         refusal_of("t = ()\nwhile rng.random() < 0.5: t = (t, 1)\nreturn len(t)")
     )
+
+
+def lines_of(refusal):
+    return [refusal.line, *(other.line for other in refusal.others)]
+
+
+def test_every_obstacle_is_named_at_once():
+    refusal = refusal_of("""
+        def label(n):
+            return oct(n)
+        def game(rng):
+            n = hex(rng.randint(1, 6))
+            for face in {1, rng.randint(1, 6)}:
+                if face > 3:
+                    break
+                share = Fraction(face, 3)
+            with open("log") as file:
+                shown = label(n)
+            return "abc".swapcase() + rng.choice(["a", "b"]).swapcase()
+    """)
+    assert lines_of(refusal) == [4, 2, 5, 8, 9, 11]
+    assert str(refusal).splitlines()[1].startswith("Also snippet_")
+    assert str(pickle.loads(pickle.dumps(refusal))) == str(refusal)
+
+
+def test_what_only_follows_from_an_obstacle_is_not_named():
+    refusal = refusal_of("""
+        class Card:
+            def __init__(self, n):
+                self.name = hex(n)
+        def longer(text):
+            return text + "!"
+        def game(rng, show=False):
+            card, n = Card(rng.randint(1, 6)), 3
+            n = card.name
+            names = [n] * len(n)
+            if show:
+                oct(3)
+            return longer(n) + names[0].upper()
+    """)
+    assert lines_of(refusal) == [3]

@@ -23,7 +23,7 @@ the interpreter then plays from the same point of the stream. So the two tiers g
 from typing import Any
 
 from oddsmith.compiler.kernel import Kernel, Tally
-from oddsmith.compiler.program import Trials, lower
+from oddsmith.compiler.program import Trials, lower, with_all_obstacles
 from oddsmith.compiler.refusals import NotCompilable
 from oddsmith.model.reading import Model
 
@@ -32,7 +32,10 @@ __all__ = ["Kernel", "NotCompilable", "Tally", "compile_model"]
 
 def compile_model(model: Model, start: Any = None) -> Kernel:
     """Compile a model, or a chain's step together with its first state."""
-    kernel = Kernel(lower(model, start, Trials))
+    try:
+        kernel = Kernel(lower(model, start, Trials))
+    except NotCompilable as first:
+        raise with_all_obstacles(model, start, first) from None
     if not kernel.is_ready:
         code = model.function.__code__
         reason = "the keys of one of its dicts or sets do not compile. Use numbers or strings."

@@ -13,7 +13,7 @@ from typing import Any, cast
 
 from oddsmith.compiler import primitives  # noqa: F401  (importing it registers them)
 from oddsmith.compiler.build import constants, conversions, flow, memory
-from oddsmith.compiler.build.context import Context, Dispatcher, Findings
+from oddsmith.compiler.build.context import Context, Dispatcher, Findings, Survey
 from oddsmith.compiler.build.frames import Frame, Variable
 from oddsmith.compiler.build.operations import (
     calls,
@@ -75,13 +75,30 @@ def lower(model: Model, start: Any, main: Callable[..., Main]) -> Program:
     return program
 
 
-def _lower(model: Model, main_for: Callable[[Context], Main]) -> Program:
+def with_all_obstacles(model: Model, start: Any, first: NotCompilable) -> NotCompilable:
+    """The refusal of a model, together with those that would follow once it was mended."""
+    begun = (start,) if model.state_name else ()
+    found: dict[tuple[str, int, str], NotCompilable] = {}
+    try:
+        _lower(model, lambda cx: Trials(cx, model, begun, fixed_arguments=True), is_survey=True)
+    except NotCompilable as refusal:
+        found = {(each.file, each.line, each.reason): each for each in refusal.others}
+    found.pop((first.file, first.line, first.reason), None)
+    return NotCompilable(
+        first.file, first.line, first.reason, *map(found.__getitem__, sorted(found))
+    )
+
+
+def _lower(
+    model: Model, main_for: Callable[[Context], Main], *, is_survey: bool = False
+) -> Program:
     inference, code = Inference(), model.function.__code__
     findings = Findings(inference, Constants(inference), strategies=model.strategies)
     home = (code.co_filename, code.co_firstlineno)
     for _ in range(_MAX_PASSES):
         inference.changed = False
         cx = Context(_DISPATCHER, findings, Code("i64 @play(ptr noalias %ports)"), home)
+        cx.survey = Survey() if is_survey else None
         main = main_for(cx)
         with _deep_stack(home):
             cx.attempt(main.write)
@@ -95,7 +112,8 @@ def _lower(model: Model, main_for: Callable[[Context], Main]) -> Program:
         raise NotCompilable(*home, "the types of its values never settle. Keep one to a variable.")
     if cx.refusals:
         refusal = min(cx.refusals, key=lambda found: isinstance(found, Mismatch))
-        raise NotCompilable(*(refusal.place or home), str(refusal))
+        every = [NotCompilable(*(each.place or home), str(each)) for each in cx.refusals]
+        raise NotCompilable(*(refusal.place or home), str(refusal), *every * is_survey)
     text = cx.module.text(max_length=4 * MAX_ITEMS)
     roots, reasons = cx.roots.entries, cx.module.reasons()
     return Program(text, findings.constants, roots, main.outcome, reasons, main)
@@ -135,6 +153,7 @@ class Main:
         if self._fixed or is_default or id(obj) in cx.copies.objects:
             return constants.constant(cx, obj)
         return constants.from_roots(cx, ("argument", name), obj, cx.findings.constants.type_of(obj))
+
 
 class Trials(Main):
     """A main function that plays `Port.TRIALS` trials and counts their outcomes."""

@@ -3,16 +3,22 @@
 from oddsmith.errors import ModelError
 from oddsmith.model.code.source import place
 
+_MOST_SHOWN = 12
+
 
 class NotCompilable(ModelError):
     """The model does something that compiled code cannot do with Python's meaning."""
 
-    def __init__(self, file: str, line: int, reason: str) -> None:
-        super().__init__(file, line, reason)
-        self.file, self.line, self.reason = file, line, reason
+    def __init__(self, file: str, line: int, reason: str, *others: "NotCompilable") -> None:
+        super().__init__(file, line, reason, *others)
+        self.file, self.line, self.reason, self.others = file, line, reason, others
 
     def __str__(self) -> str:
-        return f"{place(self.file, self.line)}: {self.reason}"
+        lines = [f"{place(self.file, self.line)}: {self.reason}"]
+        lines += [f"Also {other}" for other in self.others[:_MOST_SHOWN]]
+        if self.others[_MOST_SHOWN:]:
+            lines.append(f"And {len(self.others) - _MOST_SHOWN} more.")
+        return "\n".join(lines)
 
 
 class Unsupported(Exception):

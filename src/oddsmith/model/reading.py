@@ -169,7 +169,15 @@ def _analysed(
     reach = reach_of(function, arguments, rules)
     scratch = find_scratch(function, {"rng": RNG, **arguments} if takes_rng else arguments, reach)
     model = Model(
-        function, arguments, takes_rng, state_name, name, reach, tuple(scratch), strategies, defaulted
+        function,
+        arguments,
+        takes_rng,
+        state_name,
+        name,
+        reach,
+        tuple(scratch),
+        strategies,
+        defaulted,
     )
     refuse_foreign_randomness(reach)
     refuse_carried_state(model)

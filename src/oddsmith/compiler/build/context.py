@@ -73,6 +73,19 @@ class GameCopies:
     """By the id of the module's globals, and the name."""
 
 
+@dataclass
+class Survey:
+    """What a pass that reads on past refusals has met. See `syntax.obstacles`."""
+
+    losses: int = 0
+    """How often a value was wanted that a refused statement should have given."""
+    lost_attributes: set[str] = field(default_factory=set)
+    statements: Counter[Frame] = field(default_factory=Counter)
+    """How many each frame has begun."""
+    judged: set[Unsupported] = field(default_factory=set)
+    """The refusals that are known not to follow from an earlier one."""
+
+
 class Context:
     """Where one pass has got to, and the way to the parts that hold what it has written."""
 
@@ -84,6 +97,7 @@ class Context:
         self.module, self.roots = Module(), Roots()
         self.counts, self.copies = Counts(), GameCopies()
         self.refusals: list[Unsupported] = []
+        self.survey: Survey | None = None
 
         self.code = code
         """The LLVM function that is being written."""

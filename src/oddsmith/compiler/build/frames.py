@@ -76,6 +76,8 @@ class Frame:
     variables: dict[str, Variable] = field(default_factory=dict)
     loops: list[tuple[flow.Merge, flow.Merge]] = field(default_factory=list)
     """Where `continue` and `break` go."""
+    lost: set[str] = field(default_factory=set)
+    """The variables whose assignments were refused, in a survey."""
     signature: list[Type] | None = None
     """The types of the arguments."""
     returns: flow.Merge | None = None
@@ -122,6 +124,9 @@ def visit(cx: Context, node: ast.expr | ast.stmt, handlers: dict[type, Any]) -> 
 
 def read_name(cx: Context, name: str) -> Value:
     if owner := cx.frame.owner(name):
+        if cx.survey and name in owner.lost:
+            cx.survey.losses += 1
+            return Value(NEVER)
         if name in owner.variables:
             return owner.variables[name].read(cx)
         if name not in owner.values:
@@ -148,6 +153,8 @@ def known_value(cx: Context, name: str) -> Any:
 def write_name(cx: Context, name: str, value: Value) -> None:
     owner = cx.frame.owner(name)
     cx.counts.effects += owner is not cx.frame
+    if owner and cx.survey and owner.routine.is_users:
+        (owner.lost.add if value.type == NEVER else owner.lost.discard)(name)
     if owner and name in owner.variables:
         owner.variables[name].write(cx, value)
     elif owner:

@@ -25,6 +25,7 @@ class Keywords:
 
     stands_for = dict
     _names: ClassVar[tuple[str, ...]] = ()
+    _removals: ClassVar[int] = 0
 
     _given: Any
 

@@ -44,7 +44,9 @@ def call_expression(cx: Context, node: ast.Call) -> Value:
         return _call_with_arguments(cx, cx.evaluate(node.func), node)
     # Each class of receiver gets a call of its own, so that a method meets only its own instances.
     receiver, name = cx.evaluate(node.func.value), node.func.attr
-    if printing.is_quiet_log(known(receiver), name) or printing.is_idle_set_up(known(receiver), node):
+    if printing.is_quiet_log(known(receiver), name) or printing.is_idle_set_up(
+        known(receiver), node
+    ):
         return printing.drop_call(cx, node)
     return flow.split(
         cx,

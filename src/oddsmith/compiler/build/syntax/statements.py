@@ -10,14 +10,17 @@ from typing import Any, NoReturn
 from oddsmith.compiler.build import constants, cutting, flow, frames, variables
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, functions, iteration, subscripts
-from oddsmith.compiler.build.syntax import assignments, patterns, try_statements
+from oddsmith.compiler.build.syntax import assignments, obstacles, patterns, try_statements
 from oddsmith.compiler.layout.values import NONE, Value
 from oddsmith.compiler.refusals import Unreachable, Unsupported
 
 
 def run(cx: Context, body: list[ast.stmt]) -> None:
     for statement in body:
-        frames.visit(cx, statement, _HANDLERS)
+        if cx.survey and cx.frame.routine.is_users:
+            obstacles.read_past(cx, statement, partial(frames.visit, cx, statement, _HANDLERS))
+        else:
+            frames.visit(cx, statement, _HANDLERS)
 
 
 def _assign(cx: Context, node: ast.Assign | ast.AnnAssign) -> None:
