@@ -131,7 +131,10 @@ class Dict(HashTable):
 
     def __setitem__(self, key: Any, value: Any) -> None:
         changing(self)
-        self._put(key, value)
+        if self._is_short(key) and (place := self._find(key)) >= 0:
+            put(self._values, place, value)
+        else:
+            self._put(key, value)
 
     def __delitem__(self, key: Any) -> None:
         self.pop(key)

@@ -9,6 +9,7 @@ so while there are no other keys, a bit for each in `_small` says whether it is 
 
 from typing import Any
 
+from oddsmith.compiler.library.containers.sequences import place_among
 from oddsmith.compiler.library.intrinsics import (
     Span,
     at,
@@ -32,6 +33,7 @@ from oddsmith.compiler.library.registry import called
 
 FIRST_SLOTS = 32
 NOT_SMALL = -1
+_SHORT = 4
 _PLACE = 2**32 - 1
 
 
@@ -148,7 +150,14 @@ class HashTable:
             slot = wrapped("add", slot, 1) & mask
         return slot
 
+    def _is_short(self, key: Any) -> Any:
+        """Whether to look at every key, which for a few words is quicker than hashing."""
+        return holds_words(self._keys, key) and len(self._keys) <= _SHORT
+
     def _find(self, key: Any) -> Any:
+        if self._is_short(key):
+            place = place_among(pinned(self._keys), key, _SHORT)
+            return pick(place < len(self._keys), place, -1)
         return place_in(self._slots, self._slot(key))
 
     def _claim(self, key: Any) -> Any:

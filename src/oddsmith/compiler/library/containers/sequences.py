@@ -145,14 +145,20 @@ def unpacked(source: Any, count: Any, exactly: Any) -> Any:
     return items
 
 
+def place_among(items: Any, wanted: Any, count: Any) -> Any:
+    """The first place of a word among so many, which may run past the end, or else `count`."""
+    found = count
+    for i in Span(0, count):
+        place = wrapped("sub nsw", count - 1, i)
+        found = pick(at(items, place) == wanted, place, found)
+    return found
+
+
 def place_of_word(items: Any, wanted: Any, start: Any) -> Any:
     """The first place of a word, or one past the end. It is found with no guess at each item."""
     words = pinned(items)
-    if len(items) <= 4:
-        found = 4
-        for i in Unrolled((3, 2, 1, 0)):
-            found = pick((i >= start) & (at(words, i) == wanted), i, found)
-        return found
+    if start == 0 and len(items) <= 8:
+        return place_among(words, wanted, 8)
     place = wrapped("add nsw", start, 4)
     for i in Span(start, place):
         if at(words, i) == wanted:
