@@ -12,9 +12,9 @@ LISTS = """
     x, i = rng.randrange(12), rng.randrange(-3, 20)
 """
 KEYS = """
-    top = rng.choice([4, 32, 33, 70])
-    keys = [rng.randrange(top) - (top > 40) for _ in range(rng.choice([0, 3, 20, 200]))]
-    k = rng.randrange(-1, 34)
+    top = rng.choice([4, 32, 33, 63, 64, 70])
+    keys = [rng.randrange(top) - (top > 64) for _ in range(rng.choice([0, 3, 20, 200]))]
+    k = rng.choice([-1, 0, 2, 31, 32, 62, 63])
 """
 
 
@@ -65,7 +65,8 @@ def test_a_counter_of_small_keys_goes_on_to_take_others():
 def test_a_set_of_small_keys_goes_on_to_take_others():
     plays_alike(
         KEYS,
-        "seen = set(keys); seen.discard(k); seen.discard(True); copied = seen.copy()",
+        "seen = set(keys); seen.discard(k); copied = seen.copy(); seen.discard(keys[:1] == [1])",
+        "if k == 0: copied.clear()",
         "was = k in seen, 2 in seen, 2.0 in seen, 34 in seen",
         "seen.add(k); copied.add(k + 32); copied.add(k); both = seen | {2.0, 'a'}",
         "return was, sorted(seen), sorted(copied), k in copied, len(both), k in both",
@@ -102,3 +103,7 @@ def test_each_game_has_its_own_pack(items):
             return pack[:5], pack[-1]
     """
     agree(model_of(text), hands_back=None)
+
+
+def test_a_set_that_is_never_added_to():
+    agree(model_of("none = set()\nnone.clear()\nreturn len(none.copy()), rng.randrange(2) in none"))

@@ -172,10 +172,11 @@ def _as_heap(obj: Any) -> tuple[type, Any] | None:
         fields: dict[str, Any] = {
             "_keys": list(obj),
             "_slots": [0] * hash_tables.slots_for(len(obj)),
-            "_small": hash_tables.NOT_SMALL,
         }
         if isinstance(obj, dict):
             fields |= {"_values": list(obj.values()), "_removals": 0}
+        else:
+            fields["_bits"] = sets.INDEXED
         if cls is defaultdict:
             fields["_factory"] = obj.default_factory
         return _TABLES[cls], fields

@@ -7,7 +7,6 @@ from typing import Any
 from oddsmith.compiler.library.containers.dicts import Dict, copy_all, put_all
 from oddsmith.compiler.library.containers.hash_tables import (
     FIRST_SLOTS,
-    NOT_SMALL,
     claim,
     entry_for,
     is_crowded,
@@ -71,7 +70,8 @@ class Counter(Dict):
     def _count_small(self, source: Any) -> Any:
         """Count a sequence in a new table, if all its items are small. Say whether they are.
 
-        The slots hold the counts meanwhile, so no item has to wait to learn where the last went.
+        Such a number has the slot of that number. The slots hold the counts meanwhile, so no item
+        has to wait to learn where the last one went.
         """
         if not holds_words(source, 0):
             return False
@@ -91,7 +91,6 @@ class Counter(Dict):
             key = at(keys, place)
             put(values, place, at(slots, key))
             put(slots, key, entry_for(key, place))
-        self._small = small
         resize(values, size)
         self._settle(size)
         return True
@@ -99,12 +98,10 @@ class Counter(Dict):
     def _count_each(self, source: Any) -> None:
         """`_add(key, 1)` for the items of a sequence, touching the table only when it must grow."""
         done, total, items = 0, len(source), pinned(source)
-        self._small = NOT_SMALL
         while done < total:
             keys, values, slots = pinned(self._keys), pinned(self._values), pinned(self._slots)
             size, width = len(keys), len(slots)
             while done < total and not is_crowded(size, width):
-                put(keys, size, at(items, done))
                 put(values, size, 0)
                 place, size = claim(keys, size, slots, width, at(items, done))
                 put(values, place, at(values, place) + 1)

@@ -7,7 +7,6 @@ from typing import Any
 
 from oddsmith.compiler.library.containers.hash_tables import (
     FIRST_SLOTS,
-    NOT_SMALL,
     HashTable,
     place_in,
     vacate,
@@ -186,7 +185,6 @@ class Dict(HashTable):
         place = place_in(slots, slot)
         if place < 0:
             return throw(KeyError) if default is MISSING else default
-        self._small = NOT_SMALL
         vacate(slots, slot)
         for other in Span(0, len(slots)):
             put(slots, other, at(slots, other) - (place_in(slots, other) > place))

@@ -2,9 +2,6 @@
 
 A slot of the index is 0 if free, and else holds 31 bits of a key's hash above the key's place plus
 one. So the index can be grown and mended by code that knows nothing of the keys' type.
-
-Most tables in games hold only faces or ranks. A whole number below 32 has the slot of that number,
-so while there are no other keys, a bit for each in `_small` says whether it is there.
 """
 
 from typing import Any
@@ -18,7 +15,6 @@ from oddsmith.compiler.library.intrinsics import (
     copy_into,
     hash_of,
     holds_words,
-    is_exploring,
     pick,
     pinned,
     put,
@@ -32,7 +28,6 @@ from oddsmith.compiler.library.intrinsics import (
 from oddsmith.compiler.library.registry import called
 
 FIRST_SLOTS = 32
-NOT_SMALL = -1
 _SHORT = 4
 _PLACE = 2**32 - 1
 
@@ -59,7 +54,7 @@ def entry_for(code: Any, place: Any) -> Any:
     return wrapped("add", wrapped("shl", code, 32), wrapped("add", place, 1))
 
 
-def _empty(size: Any) -> Any:
+def empty_slots(size: Any) -> Any:
     slots = blank(list, size, size)
     zero(slots, size)
     return slots
@@ -75,7 +70,7 @@ def _enter(slots: Any, entry: Any) -> None:
 
 @called
 def _doubled(slots: Any) -> Any:
-    larger = _empty(2 * len(slots))
+    larger = empty_slots(2 * len(slots))
     for entry in slots:
         if entry:
             _enter(larger, entry)
@@ -106,10 +101,11 @@ def is_crowded(size: Any, slots: Any) -> Any:
 def claim(keys: Any, size: Any, slots: Any, width: Any, key: Any) -> Any:
     """The place of a key, and the number of keys once it is among them.
 
-    Whether it is new is a toss-up that a branch would often guess wrong. So the key has been put
-    after the last one in any case, and a free slot is taken to point there.
+    Whether it is new is a toss-up that a branch would often guess wrong. So the key is put after
+    the last one in any case, and a free slot is taken to point there.
     """
     code, mask = _code(key), wrapped("sub", width, 1)
+    put(keys, size, key)
     slot = code & mask
     while True:
         found = place_in(slots, slot)
@@ -125,22 +121,13 @@ class HashTable:
 
     def __init__(self) -> None:
         self._keys = blank(list, FIRST_SLOTS + 1)
-        self._slots = _empty(FIRST_SLOTS)
-        self._small = NOT_SMALL if is_exploring() else 0
+        self._slots = empty_slots(FIRST_SLOTS)
 
     def __len__(self) -> Any:
         return len(self._keys)
 
     def __contains__(self, key: Any) -> Any:
-        if self._is_small(key):
-            return wrapped("lshr", self._small, key) & 1 == 1
         return self._find(key) >= 0
-
-    def _is_small(self, key: Any) -> Any:
-        """Whether `_small` has a bit for this key, and for each of the others."""
-        if type(key) is not int or not holds_words(self._keys, key):
-            return False
-        return (0 <= key < FIRST_SLOTS) and self._small != NOT_SMALL
 
     def _slot(self, key: Any) -> Any:
         """The slot that points to a key, or else a free one."""
@@ -162,16 +149,8 @@ class HashTable:
 
     def _claim(self, key: Any) -> Any:
         """The place of a key, which is added if it is new."""
-        keys, slots, size = self._keys, self._slots, len(self._keys)
-        put(keys, size, key)
-        if self._is_small(key):
-            is_new = wrapped("lshr", ~self._small, key) & 1
-            self._small |= wrapped("shl", 1, key)
-            put(slots, key, at(slots, key) | pick(is_new, entry_for(key, size), 0))
-            place, size = place_in(slots, key), wrapped("add nsw", size, is_new)
-        else:
-            self._small = NOT_SMALL
-            place, size = claim(pinned(keys), size, pinned(slots), len(slots), key)
+        keys, slots = self._keys, self._slots
+        place, size = claim(pinned(keys), len(keys), pinned(slots), len(slots), key)
         self._settle(size)
         return place
 
@@ -188,13 +167,11 @@ class HashTable:
         size, slots = len(other._keys), len(other._slots)
         self._slots = blank(list, slots, slots)
         copy_into(self._slots, 0, other._slots, 0, slots)
-        self._small = other._small
         self._reserve(slots)
         copy_into(self._keys, 0, other._keys, 0, size)
         resize(self._keys, size)
 
     def _clear_keys(self) -> None:
-        self._small = NOT_SMALL if is_exploring() else 0
         resize(self._keys, 0)
         zero(self._slots, len(self._slots))
 
@@ -202,5 +179,9 @@ class HashTable:
 def index_all(tables: Any) -> None:
     """Fill in the indexes of constant tables, whose hashes only compiled code can work out."""
     for table in tables:
-        for place in Span(0, len(table._keys)):
-            _enter(table._slots, entry_for(_code(at(table._keys, place)), place))
+        enter_all(table)
+
+
+def enter_all(table: Any) -> None:
+    for place in Span(0, len(table._keys)):
+        _enter(table._slots, entry_for(_code(at(table._keys, place)), place))

@@ -1,13 +1,29 @@
-"""Sets. Their order here is not Python's, so nothing that could see it compiles."""
+"""Sets. Their order here is not Python's, so nothing that could see it compiles.
+
+Most sets in games hold only faces, ranks or cards. While its items are all whole numbers below 63,
+a set has a bit for each and no index, which is made when first it meets anything else.
+"""
 
 from typing import Any
 
-from oddsmith.compiler.library.containers.hash_tables import NOT_SMALL, HashTable, place_in, vacate
+from oddsmith.compiler.library.containers.hash_tables import (
+    FIRST_SLOTS,
+    HashTable,
+    empty_slots,
+    enter_all,
+    is_crowded,
+    place_in,
+    vacate,
+)
+from oddsmith.compiler.library.containers.sequences import place_of_word
 from oddsmith.compiler.library.intrinsics import (
     Unordered,
     Unrolled,
     at,
+    blank,
     changing,
+    holds_words,
+    is_exploring,
     give_up,
     hash_of,
     put,
@@ -18,14 +34,18 @@ from oddsmith.compiler.library.intrinsics import (
 from oddsmith.compiler.library.registry import methods_of, replaces, splits
 
 SETS: Any = (set, frozenset)
+INDEXED = -1
+"""In place of the bits, once there is an index."""
+_BITS = 63
 
 
 def _filled(table: Any, source: Any) -> Any:
-    if isinstance(source, SETS):
+    if isinstance(source, SETS) and source._bits == INDEXED:
+        table._bits = INDEXED
         table._copy_keys(source)
     else:
         for item in Unordered(source):
-            table._claim(item)
+            table._add(item)
     return table
 
 
@@ -69,6 +89,41 @@ class FrozenSet(HashTable):
     __sub__, __xor__ = map(_between_sets, ("difference", "symmetric_difference"))
     __le__, __ge__ = map(_between_sets, ("issubset", "issuperset"))
 
+    def __init__(self) -> None:
+        self._keys, self._bits = blank(list, FIRST_SLOTS if is_exploring() else _BITS + 1), 0
+        self._slots = blank(list, 0)
+        if is_exploring():
+            self._index()
+
+    def _has_bit(self, item: Any) -> Any:
+        if type(item) is not int or not holds_words(self._keys, item):
+            return False
+        return 0 <= item < _BITS and self._bits != INDEXED
+
+    def _index(self) -> None:
+        if self._bits != INDEXED:
+            self._bits = INDEXED
+            self._slots = empty_slots(FIRST_SLOTS << 2 * is_crowded(len(self), FIRST_SLOTS))
+            if holds_words(self._keys, 0):  # else it has none yet
+                self._reserve(len(self._slots))
+                enter_all(self)
+
+    def _add(self, item: Any) -> None:
+        keys, size = self._keys, len(self._keys)
+        put(keys, size, item)
+        if self._has_bit(item):
+            resize(keys, wrapped("add nsw", size, wrapped("lshr", ~self._bits, item) & 1))
+            self._bits |= wrapped("shl", 1, item)
+        else:
+            self._index()
+            self._claim(item)
+
+    def __contains__(self, item: Any) -> Any:
+        if self._has_bit(item):
+            return wrapped("lshr", self._bits, item) & 1 == 1
+        self._index()
+        return self._find(item) >= 0
+
     def __eq__(self, other: Any) -> Any:
         if not isinstance(other, SETS):
             return NotImplemented
@@ -90,7 +145,7 @@ class FrozenSet(HashTable):
         kept = Set() if isinstance(self, set) else FrozenSet()
         for item in items:
             if (item in other) == wanted:
-                kept._claim(item)
+                kept._add(item)
         return kept
 
     def copy(self: Any) -> Any:
@@ -100,7 +155,7 @@ class FrozenSet(HashTable):
         result = self.copy()
         for other in Unrolled(others):
             for item in Unordered(other):
-                result._claim(item)
+                result._add(item)
         return result
 
     def intersection(self, other: Any, /) -> Any:
@@ -145,15 +200,18 @@ class Set(FrozenSet):
 
     def add(self, item: Any, /) -> None:
         changing(self)
-        self._claim(item)
+        self._add(item)
 
     def update(self, other: Any, /) -> None:
         changing(self)
         for item in Unordered(other):
-            self._claim(item)
+            self._add(item)
 
     def _drop(self, item: Any) -> Any:
         changing(self)
+        if self._has_bit(item):
+            return self._drop_bit(item)
+        self._index()
         keys, slots, slot = self._keys, self._slots, self._slot(item)
         place, last = place_in(slots, slot), len(keys) - 1
         if place < 0:
@@ -163,7 +221,15 @@ class Set(FrozenSet):
         put(keys, place, at(keys, last))
         resize(keys, last)
         vacate(slots, slot)
-        self._small = self._small ^ wrapped("shl", 1, item) if self._is_small(item) else NOT_SMALL
+        return True
+
+    def _drop_bit(self, item: Any) -> Any:
+        if not wrapped("lshr", self._bits, item) & 1:
+            return False
+        keys, last = self._keys, len(self._keys) - 1
+        put(keys, place_of_word(keys, item, 0), at(keys, last))
+        resize(keys, last)
+        self._bits ^= wrapped("shl", 1, item)
         return True
 
     def discard(self, item: Any, /) -> None:
@@ -188,4 +254,8 @@ class Set(FrozenSet):
 
     def clear(self) -> None:
         changing(self)
-        self._clear_keys()
+        if self._bits == INDEXED:
+            self._clear_keys()
+        else:
+            self._bits = 0
+            resize(self._keys, 0)
