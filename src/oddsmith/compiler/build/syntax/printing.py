@@ -30,7 +30,7 @@ def is_quiet_log(receiver: Any, name: str) -> bool:
 
 
 def is_idle_set_up(receiver: Any, node: ast.Call) -> bool:
-    """Whether this is a `logging.basicConfig` that does nothing, since it has been called before."""
+    """Whether this is a `logging.basicConfig` that does nothing, as logging is set up."""
     is_forced = any(keyword.arg == "force" for keyword in node.keywords)
     is_set_up = receiver is logging and getattr(node.func, "attr", "") == "basicConfig"
     return is_set_up and bool(logging.root.handlers) and not is_forced
