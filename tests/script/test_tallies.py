@@ -48,6 +48,7 @@ def test_each_way_to_tally_a_die(means, start, step):
         "r = random.SystemRandom()\nt = 0\nfor _ in range(10**12): t += r.randint(1, 6)",
         "from multiprocessing import Process\ndef f(n):\n    t = 0\n"
         "    for _ in range(n): t += ROLL\nProcess(target=f, args=(10**12,)).start()",
+        "def t():\n    for _ in range(10**12): yield ROLL\nprint(list(t()))",
         "t = [ROLL for _ in range(10**12)]",
         "t = 0\nif __name__ == '__main__':\n    for _ in range(10**12): t += ROLL",
         "def main():\n    t = 0\n    for _ in range(10**12): t += ROLL\n    print(t)\nmain()",

@@ -9,7 +9,7 @@ from pathlib import Path
 from oddsmith.model.code import scopes
 from oddsmith.model.code.effects import Effect, method_effects
 from oddsmith.model.code.syntax import SCOPES, walk
-from oddsmith.script.statements import IMPORTS, called_name, declared_global, roots
+from oddsmith.script.source.statements import IMPORTS, called_name, declared_global, roots
 
 _NO_DRAWS = {"seed", "getstate", "setstate", "Random", "SystemRandom", "default_rng", "RandomState"}
 _DRAWS = {
@@ -82,11 +82,13 @@ class Outline:
                     self.functions.setdefault(name, []).append(call)
             if isinstance(node, IMPORTS):
                 self._note_import(node)
+        plain = [n for n in nodes if isinstance(n, ast.Assign) and not mentioned(n.value)]
+        constants = {*scopes.writes(*(n for n in plain if ast.unparse(n.value) != "None"))}
         for node in nodes:
             match node:
                 case ast.Assign([made], how) | ast.withitem(how, ast.Name() as made):
                     if base_of(how) in self.displays and not self.draws(how):
-                        self.displays.update(scopes.writes(made))
+                        self.displays.update(set(scopes.writes(made)) - constants)
 
     def _note_import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
