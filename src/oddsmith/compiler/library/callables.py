@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from types import MethodType
 from typing import Any, ClassVar
 
-from oddsmith.compiler.library.intrinsics import each, give_up
+from oddsmith.compiler.library.intrinsics import MISSING, Unrolled, each, give_up, mismatch
 from oddsmith.compiler.library.registry import by_value, methods_of, replaces
 
 
@@ -25,11 +25,18 @@ class Keywords:
 
     stands_for = dict
     _names: ClassVar[tuple[str, ...]] = ()
+    _removals: ClassVar[int] = 0
 
     _given: Any
 
+    def _column(self) -> Any:
+        return self._names
+
     def __len__(self) -> Any:
         return len(self._names)
+
+    def __iter__(self) -> Any:
+        yield from self._names
 
     def __contains__(self, name: Any) -> Any:
         return name in self._names
@@ -42,6 +49,28 @@ class Keywords:
 
     def items(self) -> Any:
         return zip(self._names, self._given, strict=True) if self._names else ()
+
+
+def as_dict(keywords: Any) -> Any:
+    return dict(keywords.items())
+
+
+def arguments_in(table: Any, wanted: Any) -> Any:
+    """What `**table` gives to some parameters, each a pair of its name and its default."""
+    if not isinstance(table, dict):
+        mismatch("`**` on anything but a dict")
+    found = 0
+    for name, _ in Unrolled(wanted):
+        found += name in table
+    if found != len(table):
+        give_up()
+    return each(lambda pair: _argument(table, *pair), wanted)
+
+
+def _argument(table: Any, name: Any, default: Any) -> Any:
+    if name in table:
+        return table[name]
+    return give_up("an argument is left out") if default is MISSING else default
 
 
 @functools.cache

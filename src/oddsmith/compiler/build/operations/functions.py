@@ -1,6 +1,6 @@
 """Calls of Python functions. Most are inlined, so each call has types of its own.
 
-A function that recurses, or that is large and much used, is outlined as an LLVM function.
+A call of a function from within itself, or of one that is large and much used, is outlined.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from oddsmith.compiler.build.frames import Frame, Routine
 from oddsmith.compiler.build.operations import iteration
 from oddsmith.compiler.layout.types import NEVER, Slot, Unstorable, is_storable
 from oddsmith.compiler.layout.values import Value, parts, record
-from oddsmith.compiler.library.callables import keywords_named
+from oddsmith.compiler.library.callables import Keywords, as_dict, keywords_named
 from oddsmith.compiler.llvm.code import Code, Port, Status
 from oddsmith.compiler.refusals import Mismatch, NotCompilable, Unsupported
 from oddsmith.model.code.binding import bind
@@ -142,10 +142,10 @@ def invoke(cx: Context, routine: Routine, given: Arguments, parent: Frame | None
         return _generator(cx, routine, given, parent)
     must_inline = cx.copies.objects or cx.copies.globals or cx.cuts is not None
     bulky = cx.counts.inlined[key] > _REPEATED_SIZE and not must_inline
-    if can_outline and key not in outlined and (recurs or bulky):
+    if can_outline and key not in outlined and bulky:
         outlined.add(key)
         cx.findings.inference.changed = True
-    if can_outline and (key in outlined or hasattr(routine.home, "called")):
+    if can_outline and (recurs or key in outlined or hasattr(routine.home, "called")):
         return _call_outlined(cx, routine, given)
     before = cx.code.size
     result = _inline(cx, Frame(routine, cx.frame, parent), given)
@@ -198,7 +198,7 @@ def _inline(cx: Context, frame: Frame, given: Arguments) -> Value:
         frame.open(cx)
         frame.values.update({k: v for k, v in given.items() if k not in frame.scope.names})
         for name in variables.parameters(tree.args):
-            frames.write_name(cx, name, given[name])
+            frames.write_name(cx, name, _as_it_is_used(cx, name, given[name]))
         if isinstance(tree, ast.Lambda):
             return cx.evaluate(tree.body)
         cx.run(tree.body)
@@ -207,6 +207,24 @@ def _inline(cx: Context, frame: Frame, given: Arguments) -> Value:
     with cx.within(id(tree)), cx.back_at((frame, cx.path, tree, cx.place)):
         returns.arm(body)
     return returns.finish()
+
+
+def _as_it_is_used(cx: Context, name: str, value: Value) -> Value:
+    """An argument. A `**kwargs` that is changed, or asked for more than a value, is a real dict."""
+    routine = cx.frame.routine
+    assert isinstance(routine.tree, variables.Function)
+    if routine.is_users and getattr(routine.tree.args.kwarg, "arg", None) == name:
+        for node in ast.walk(routine.tree):
+            match node:
+                case ast.Attribute(ast.Name(owner), method) if not hasattr(Keywords, method):
+                    pass
+                case ast.Subscript(ast.Name(owner), _, ast.Store() | ast.Del()):
+                    pass
+                case _:
+                    continue
+            if owner == name:
+                return cx.call_library(as_dict, value)
+    return value
 
 
 def _generator(cx: Context, routine: Routine, given: Arguments, parent: Frame | None) -> Value:

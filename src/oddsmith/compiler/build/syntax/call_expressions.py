@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import itertools
+from inspect import Parameter, signature
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -21,7 +23,8 @@ from oddsmith.compiler.layout.values import (
     parts,
     record,
 )
-from oddsmith.compiler.library.callables import Bound, Keywords
+from oddsmith.compiler.library.callables import Bound, Keywords, arguments_in
+from oddsmith.compiler.library.intrinsics import MISSING
 from oddsmith.compiler.library.iterables import iterators, reductions
 from oddsmith.compiler.refusals import Unsupported
 from oddsmith.model.code.effects import Effect, effects_of
@@ -41,7 +44,9 @@ def call_expression(cx: Context, node: ast.Call) -> Value:
         return _call_with_arguments(cx, cx.evaluate(node.func), node)
     # Each class of receiver gets a call of its own, so that a method meets only its own instances.
     receiver, name = cx.evaluate(node.func.value), node.func.attr
-    if printing.is_quiet_log(known(receiver), name):
+    if printing.is_quiet_log(known(receiver), name) or printing.is_idle_set_up(
+        known(receiver), node
+    ):
         return printing.drop_call(cx, node)
     return flow.split(
         cx,
@@ -74,7 +79,12 @@ def _call_with_arguments(cx: Context, callee: Value, node: ast.Call) -> Value:
     kwargs: Arguments = {}
     for keyword in node.keywords:
         value = cx.evaluate(keyword.value)
-        more = {keyword.arg: value} if keyword.arg else _spread_keywords(cx, value)
+        more = {keyword.arg: value} if keyword.arg else _fixed_keywords(cx, value)
+        if more is None:
+            later = node.keywords[node.keywords.index(keyword) + 1 :]
+            named = {*kwargs, *(each.arg for each in later)}
+            with cx.within(id(keyword)):
+                more = _looked_up(cx, value, _open_parameters(callee, len(args), named))
         if more.keys() & kwargs.keys():
             cx.give_up("an argument is given twice")
         kwargs |= more
@@ -126,9 +136,39 @@ def _spread(cx: Context, value: Value, room: int | None = None) -> list[Value]:
     )
 
 
-def _spread_keywords(cx: Context, value: Value) -> Arguments:
+def _fixed_keywords(cx: Context, value: Value) -> Arguments | None:
     if Keywords in getattr(value.type.cls, "__mro__", ()):
         return dict(zip(value.type.cls._names, _spread(cx, parts(value)[0]), strict=True))
     if isinstance(mapping := known(value), dict):
         return {name: constants.constant(cx, item) for name, item in mapping.items()}
-    raise Unsupported("`**` on a dict that changes does not compile", "Name the arguments")
+    return None
+
+
+def _open_parameters(callee: Value, given: int, named: set[str | None]) -> list[Parameter]:
+    """The parameters that a `**` may fill, after `given` arguments and those that are `named`."""
+    is_bound = callee.type.cls is Bound
+    function = known(parts(callee)[0] if is_bound else callee)
+    if isinstance(function, type):
+        maker = "__new__" if issubclass(function, tuple) else "__init__"
+        function, is_bound = getattr(function, maker), True
+    if isinstance(function, FunctionType) and None not in named:
+        every = list(signature(function, follow_wrapped=False).parameters.values())
+        if not any(p.kind is p.VAR_KEYWORD for p in every):
+            placed = [p.name for p in every if p.kind < p.VAR_POSITIONAL][: given + is_bound]
+            by_name = [p for p in every if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY)]
+            return [p for p in by_name if p.name not in placed and p.name not in named]
+    raise Unsupported("`**` on a dict that changes does not compile here", "Name the arguments")
+
+
+def _looked_up(cx: Context, table: Value, parameters: list[Parameter]) -> Arguments:
+    """A value for each parameter, from a dict whose keys are known only as the game runs."""
+
+    def wanted(parameter: Parameter) -> Value:
+        default = parameter.default
+        # A dataclass's factory shows here as an object of its module's, which is no value.
+        has_none = default is parameter.empty or type(default).__module__ == "dataclasses"
+        pair = (parameter.name, MISSING if has_none else default)
+        return record([constants.constant(cx, part) for part in pair])
+
+    found = cx.call_library(arguments_in, table, record(list(map(wanted, parameters))))
+    return {parameter.name: item for parameter, item in zip(parameters, parts(found), strict=True)}

@@ -17,6 +17,7 @@ from oddsmith.compiler.library.intrinsics import (
     give_up,
     is_known,
     mismatch,
+    pinned,
     refuse,
     text,
     wrapped,
@@ -118,6 +119,10 @@ def _starts_at(whole: Any, part: Any, start: Any) -> Any:
     return all(at(whole, start + i) == at(part, i) for i in Span(0, len(part)))
 
 
+def _shifted_in(word: Any, letter: Any) -> Any:
+    return wrapped("shl", word, 8) ^ code_of(letter)
+
+
 def _ascii(letter: Any) -> Any:
     if code_of(letter) > 127:
         give_up(_NOT_ASCII)
@@ -164,14 +169,45 @@ class String(Sequence):
     def find(self: Any, sub: Any, start: Any = 0, /) -> Any:
         part = checked(sub)
         first = max(index(start) + len(self), 0) if start < 0 else index(start)
-        for place in Span(first, len(self) - len(part) + 1):
-            if _starts_at(self, part, place):
-                return place
+        if not part:
+            return first if first <= len(self) else -1
+        # The last few letters are kept in one word, so there is no guess to make at each of them.
+        size, wanted, last, letters = len(part), 0, 0, pinned(self)
+        mask = wrapped("lshr", -1, 64 - 8 * min(size, 8))
+        for letter in part:
+            wanted = _shifted_in(wanted, letter) & mask
+        for end in Span(first, len(self)):
+            last = _shifted_in(last, at(letters, end))
+            if last & mask == wanted:
+                place = end + 1 - size
+                if place >= first and _starts_at(self, part, place):
+                    return place
         return -1
 
     def index(self: Any, sub: Any, start: Any = 0, /) -> Any:
         place = self.find(sub, start)
         return give_up() if place < 0 else place
+
+    def rfind(self: Any, sub: Any, /) -> Any:
+        part = checked(sub)
+        place = len(self) - len(part)
+        while place >= 0 and not _starts_at(self, part, place):
+            place -= 1
+        return max(place, -1)
+
+    def partition(self: Any, sep: Any, /) -> Any:
+        place = self.find(sep) if sep else give_up()
+        return (self, "", "") if place < 0 else (self[:place], sep, self[place + len(sep) :])
+
+    def rpartition(self: Any, sep: Any, /) -> Any:
+        place = self.rfind(sep) if sep else give_up()
+        return ("", "", self) if place < 0 else (self[:place], sep, self[place + len(sep) :])
+
+    def removeprefix(self: Any, prefix: Any, /) -> Any:
+        return self[len(prefix) :] if self.startswith(checked(prefix)) else self
+
+    def removesuffix(self: Any, suffix: Any, /) -> Any:
+        return self[: len(self) - len(suffix)] if self.endswith(checked(suffix)) else self
 
     def count(self: Any, sub: Any, /) -> Any:
         part, found = checked(sub), 0
@@ -208,18 +244,21 @@ class String(Sequence):
                 push_all(letters, piece)
         return text(letters)
 
-    def split(self: Any, sep: Any = None) -> Any:
+    def split(self: Any, sep: Any = None, maxsplit: Any = -1) -> Any:
         pieces, start = blank(list, 8), 0
         if sep is None:
             for i in Span(0, len(self) + 1):
                 if i == len(self) or (_ascii(at(self, i)) <= 32 and at(self, i) in SPACES):
+                    if i > start and len(pieces) == index(maxsplit):
+                        push(pieces, self[start:])
+                        break
                     if i > start:
                         push(pieces, self[start:i])
                     start = i + 1
             return pieces
         if not sep:
             give_up()
-        while (place := self.find(sep, start)) >= 0:
+        while len(pieces) != index(maxsplit) and (place := self.find(sep, start)) >= 0:
             push(pieces, self[start:place])
             start = place + len(sep)
         push(pieces, self[start:])
@@ -263,6 +302,12 @@ class String(Sequence):
 
     def isalpha(self: Any) -> Any:
         return len(self) > 0 and all(97 <= _ascii(letter) | 32 < 123 for letter in self)
+
+    def isupper(self: Any) -> Any:
+        return self == self.upper() != self.lower()
+
+    def islower(self: Any) -> Any:
+        return self == self.lower() != self.upper()
 
     def capitalize(self: Any) -> Any:
         return self[:1].upper() + self[1:].lower()
