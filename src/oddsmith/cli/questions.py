@@ -127,7 +127,11 @@ def result(subject: Subject, method: Method, wanted: Wanted, *, explain: bool = 
 
 def checked(subject: Subject, method: Method, wanted: Wanted) -> Answer:
     """The exact answer beside a simulation."""
-    check = subject.ask(method.check)
+    model, params = subject.model, subject.params
+    if isinstance(model, Study):
+        check = scripts.checked(model, params, method)
+    else:
+        check = method.check(model, params)
     named = {"Exact": check.exact, "Simulated": check.estimate}
     return Answer(
         check_report(check, subject.title),
@@ -168,9 +172,8 @@ def varied(subject: Subject, method: Method, texts: Sequence[str], wanted: Wante
 
 def traced(subject: Subject, method: Method, seed: int | None, game: int) -> Answer:
     """One game, draw by draw."""
-    played = subject.ask(
-        lambda model, params: trace(
-            model, params, strategy=method.rule(model), seed=seed, game=game
-        )
-    )
+    model, params = subject.model, subject.params
+    if isinstance(model, Study):
+        return Answer(trace_report(scripts.traced(model, params, method, seed, game)))
+    played = trace(model, params, strategy=method.rule(model), seed=seed, game=game)
     return Answer(trace_report(played))

@@ -175,6 +175,8 @@ def _as_heap(obj: Any) -> tuple[type, Any] | None:
         }
         if isinstance(obj, dict):
             fields |= {"_values": list(obj.values()), "_removals": 0}
+        else:
+            fields["_bits"] = sets.INDEXED
         if cls is defaultdict:
             fields["_factory"] = obj.default_factory
         return _TABLES[cls], fields

@@ -12,7 +12,8 @@ define internal i64 @grow(i64 %at, i64 %wanted, i64 %bytes, i64 %top, i64 %end) 
   %capacity.p = getelementptr i64, ptr %length.p, i64 2
   %capacity = shl i64 %wanted, 1
   %size = mul i64 %capacity, %bytes
-  %next = add i64 %top, %size
+  %last = add i64 %top, %size
+  %next = add i64 %last, 32  ; the spare words of `arena.CHUNK`
   %huge = icmp ugt i64 %wanted, 4294967296
   %past = icmp ugt i64 %next, %end
   %full = or i1 %huge, %past
@@ -78,6 +79,7 @@ class Module:
             '!3 = !{!"memory"}',
             '!4 = !{!"outcomes", !3, i64 0}',
             "!5 = !{!4, !4, i64 0}",
+            '!6 = distinct !{!6, !{!"llvm.loop.unroll.runtime.disable"}}',
         ]
         for number in range(10, 10 + 2 * len(self._alias_classes), 2):
             lines.append(f'!{number} = !{{!"part {number}", !3, i64 0}}')

@@ -107,10 +107,10 @@ def _wrapped(cx: Context, op: Value, first: Value, second: Value) -> Value:
 
 @lowers(intrinsics.pick)
 def _pick(cx: Context, condition: Value, yes: Value, no: Value) -> Value:
-    bit = cx.code.bit(whole(condition))
-    return integer(
-        cx.code.op(f"select i1 {bit}, i64 {whole(yes)}, i64 {whole(no)}, !unpredictable !1")
-    )
+    bit, typ = cx.code.bit(whole(condition)), types.join(yes.type, no.type)
+    pairs = zip(cx.convert(yes, typ).words, cx.convert(no, typ).words, strict=True)
+    chosen = (f"select i1 {bit}, i64 {a}, i64 {b}, !unpredictable !1" for a, b in pairs)
+    return Value(typ, tuple(map(cx.code.op, chosen)))
 
 
 @lowers(intrinsics.running_sum)
@@ -178,6 +178,11 @@ def _through_python(cx: Context, function: Value, *given: Value) -> Value:
     return _finite(cx, double)
 
 
+def _opaque(cx: Context, word: str) -> str:
+    """The same word. LLVM would tie a counter to each loop's own, and run out of registers."""
+    return cx.code.op(f'call i64 asm "", "=r,0"(i64 {word}) nounwind readnone')
+
+
 def _next_word(cx: Context) -> str:
     """One step of SFC64."""
     code = cx.code
@@ -191,7 +196,7 @@ def _next_word(cx: Context) -> str:
         code.op(f"xor i64 {b}, {code.op(f'lshr i64 {b}, 11')}"),
         code.op(f"mul i64 {c}, 9"),
         code.op(f"add i64 {turned}, {output}"),
-        code.op(f"add i64 {counter}, 1"),
+        _opaque(cx, code.op(f"add i64 {counter}, 1")),
     )
     for cell, word in zip(cells, after, strict=True):
         code.set(cell, word)

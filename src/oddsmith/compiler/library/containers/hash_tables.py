@@ -6,6 +6,7 @@ one. So the index can be grown and mended by code that knows nothing of the keys
 
 from typing import Any
 
+from oddsmith.compiler.library.containers.sequences import place_among
 from oddsmith.compiler.library.intrinsics import (
     Span,
     at,
@@ -13,6 +14,7 @@ from oddsmith.compiler.library.intrinsics import (
     blank,
     copy_into,
     hash_of,
+    holds_words,
     pick,
     pinned,
     put,
@@ -26,6 +28,7 @@ from oddsmith.compiler.library.intrinsics import (
 from oddsmith.compiler.library.registry import called
 
 FIRST_SLOTS = 32
+_SHORT = 4
 _PLACE = 2**32 - 1
 
 
@@ -47,11 +50,11 @@ def _code(key: Any) -> Any:
     return wrapped("add", code, scattered) & 0x7FFFFFFF
 
 
-def _entry(code: Any, place: Any) -> Any:
+def entry_for(code: Any, place: Any) -> Any:
     return wrapped("add", wrapped("shl", code, 32), wrapped("add", place, 1))
 
 
-def _empty(size: Any) -> Any:
+def empty_slots(size: Any) -> Any:
     slots = blank(list, size, size)
     zero(slots, size)
     return slots
@@ -67,7 +70,7 @@ def _enter(slots: Any, entry: Any) -> None:
 
 @called
 def _doubled(slots: Any) -> Any:
-    larger = _empty(2 * len(slots))
+    larger = empty_slots(2 * len(slots))
     for entry in slots:
         if entry:
             _enter(larger, entry)
@@ -108,7 +111,7 @@ def claim(keys: Any, size: Any, slots: Any, width: Any, key: Any) -> Any:
         found = place_in(slots, slot)
         place = pick(found < 0, size, found)
         if same(at(keys, place), key):
-            put(slots, slot, _entry(code, place))
+            put(slots, slot, entry_for(code, place))
             return place, wrapped("add", size, found < 0)
         slot = wrapped("add", slot, 1) & mask
 
@@ -117,8 +120,8 @@ class HashTable:
     """The keys always have room for as many items as there are slots."""
 
     def __init__(self) -> None:
-        self._keys = blank(list, FIRST_SLOTS)
-        self._slots = _empty(FIRST_SLOTS)
+        self._keys = blank(list, FIRST_SLOTS + 1)
+        self._slots = empty_slots(FIRST_SLOTS)
 
     def __len__(self) -> Any:
         return len(self._keys)
@@ -134,7 +137,14 @@ class HashTable:
             slot = wrapped("add", slot, 1) & mask
         return slot
 
+    def _is_short(self, key: Any) -> Any:
+        """Whether to look at every key, which for a few words is quicker than hashing."""
+        return holds_words(self._keys, key) and len(self._keys) <= _SHORT
+
     def _find(self, key: Any) -> Any:
+        if self._is_short(key):
+            place = place_among(pinned(self._keys), key, _SHORT)
+            return pick(place < len(self._keys), place, -1)
         return place_in(self._slots, self._slot(key))
 
     def _claim(self, key: Any) -> Any:
@@ -169,5 +179,9 @@ class HashTable:
 def index_all(tables: Any) -> None:
     """Fill in the indexes of constant tables, whose hashes only compiled code can work out."""
     for table in tables:
-        for place in Span(0, len(table._keys)):
-            _enter(table._slots, _entry(_code(at(table._keys, place)), place))
+        enter_all(table)
+
+
+def enter_all(table: Any) -> None:
+    for place in Span(0, len(table._keys)):
+        _enter(table._slots, entry_for(_code(at(table._keys, place)), place))

@@ -25,7 +25,7 @@ from oddsmith.compiler.library.numpy.arrays import (
     converter,
     filled_with,
 )
-from oddsmith.compiler.library.numpy.matrices import Matrix, from_rows, of_shape
+from oddsmith.compiler.library.numpy.matrices import Matrix, from_rows, of_rows, of_shape
 from oddsmith.compiler.library.registry import replaces, splits
 
 _BOOLS = (bool, np.bool_)
@@ -70,12 +70,21 @@ replaces(np.amin)(_of_method("min"))
 replaces(np.amax)(_of_method("max"))
 
 
+@splits
+def _along_rows(a: Any, function: Any) -> Any:
+    if isinstance(a, Matrix):
+        return of_rows([function(row) for row in a._rows])
+    return function(as_array(a))
+
+
 def _of_one(function: Any) -> Any:
     @splits
     def each_item(x: Any, /) -> Any:
         if isinstance(x, SCALARS):
             return as_numpy(function(x))
-        items = as_array(x)
+        return _along_rows(x, each_of_row)
+
+    def each_of_row(items: Any) -> Any:
         return filled_with(lambda i: function(at(items, i)), len(items))
 
     return each_item
@@ -141,6 +150,16 @@ def ones(shape: Any, dtype: Any = float) -> Any:
 def counted(*bounds: Any) -> Any:
     numbers = range(*bounds)
     return filled_with(lambda i: numbers.start + i * numbers.step, len(numbers))
+
+
+@replaces(np.reshape)
+def reshaped(a: Any, shape: Any, /) -> Any:
+    return any_array(a).reshape(shape)
+
+
+@replaces(np.transpose)
+def transposed(a: Any) -> Any:
+    return any_array(a).T
 
 
 @replaces(np.sort)
@@ -263,8 +282,7 @@ def tally(x: Any, /, *, minlength: Any = 0) -> Any:
 
 @replaces(np.diff)
 def differences(a: Any) -> Any:
-    items = as_array(a)
-    return combined(operator.sub, items[1:], items[:-1])
+    return _along_rows(a, lambda items: combined(operator.sub, items[1:], items[:-1]))
 
 
 @replaces(np.where)
