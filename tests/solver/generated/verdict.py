@@ -9,8 +9,15 @@ from dataclasses import dataclass, field
 from unittest import mock
 
 import oddsmith as odds
+from oddsmith.dist import solved as dist_of
+from oddsmith.model.outcomes import as_outcome
+from oddsmith.model.reading import read_model
 from oddsmith.solver.explore import builtin_draws
+from oddsmith.solver.native.odds import game_odds
+from oddsmith.solver.paths.budget import Budget
+from oddsmith.solver.paths.signals import Overrun, Unexplored
 from oddsmith.solver.shortcuts import bulk, tallies
+from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts.face_down import piles, rolls
 from tests.solver.oracle import NEVER, RAISED, endings, every_path
 from tests.solver.oracle_numpy import NumpyReplay
@@ -26,6 +33,7 @@ _LARGE = [
     (bulk, {"_FEW_GAMES": 1, "_WORTH_IT": 0}),
     (tallies, {"_FEWEST_FOR_ARRAYS": 0}),
 ]
+NATIVE = "native"
 WAYS = {
     "floats": [],
     "fractions": [],
@@ -54,7 +62,8 @@ def expected_of(program, limit=1000):
 
     def play(rng):
         names.update(random=rng, np=NumpyReplay(rng))
-        return names["model"](*[rng][: names["model"].__code__.co_argcount])
+        result = names["model"](*[rng][: names["model"].__code__.co_argcount])
+        return result if program.returns_text else as_outcome(result)
 
     def moves(state):
         if state[0] != "playing":
@@ -82,8 +91,23 @@ def loaded(source, folder):
         path.unlink()
 
 
+def natively(model, params=None, work=None):
+    """The answer from machine code, which the engine would keep for a larger game."""
+    try:
+        with quietly():
+            slices = game_odds(
+                read_model(model, params), 1e-12, Budget(None, 20, work), Shortcuts()
+            )
+            found = next(filter(None, slices))
+    except (Unexplored, Overrun) as why:
+        raise odds.TooLargeError(str(why)) from None
+    return dist_of(found.outcomes, missing=found.missing, never_ends=found.never_ends)
+
+
 def solved(model, way):
     """The engine's answer, in one of the `WAYS`."""
+    if way == NATIVE:
+        return natively(model)
     with quietly(), ExitStack() as patches:
         for module, values in WAYS[way]:
             patches.enter_context(mock.patch.multiple(module, **values))
@@ -103,6 +127,9 @@ def judge(model, expected, way):
     if dist.missing > 1e-12:
         return "wrong", f"odds: {dist.missing} is missing"
     found = dict(dist) | ({NEVER: dist.never_ends} if dist.never_ends else {})
+    if way == NATIVE:  # the oracle has its own copy of each class
+        named = {repr(outcome): outcome for outcome in expected.odds}
+        found = {named.get(repr(outcome), outcome): p for outcome, p in found.items()}
     for outcome in {**found, **expected.odds}:
         p, q = found.get(outcome, 0), expected.odds.get(outcome, 0)
         rounding = 0 if way == "fractions" and q > 1e-9 else min(1e-11, q * 1e-6)
