@@ -7,7 +7,7 @@ from oddsmith.dist import Dist, solved
 
 def after(space: Space, steps: int, fractions: bool) -> Dist:
     """Only the states within `steps` of the start are looked for, so they need not run out."""
-    if not space.grow(steps=steps):
+    if not space.grow(depth=steps):
         raise space.too_large()
     mass = markov.advance(space.chain(), 0, steps, fractions=fractions)
     return solved({space.states[i]: p for i, p in mass.items()}, states=len(space.states))

@@ -83,10 +83,10 @@ def exact_within_budget(
 
 @contextmanager
 def transitions(
-    model: Model, *, fractions: bool = False
+    model: Model, *, fractions: bool = False, budget: Budget | None = None
 ) -> Iterator[Callable[[Sequence[Any]], Iterator[dict[Hashable, Any]]]]:
     """Gives the function from some states to the probability of each next one, for each in turn."""
-    budget = Budget()
+    budget = budget or Budget()
     with solving(model, fractions, _STEP_TOLERANCE, budget, Shortcuts()) as games:
         numbers, together = count(1), 1
 

@@ -8,6 +8,7 @@ are plain Python here, and are compiled as `compiler.routines`:
     rows         follows all the draws of a turn, so that only the states between turns are stored
     graph        takes the stored states breadth first, and writes their edges
     exploration  gives those loops their memory, and a slice of the budget at a time
+    chains       the same for a chain, whose states are read back as values
     odds         solves the graph
 
 Whatever compiled code hands back, an error included, ends all this with a reason. The Python engine

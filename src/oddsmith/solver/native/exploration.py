@@ -22,7 +22,7 @@ from oddsmith.solver.shortcuts.catalog import Shortcuts
 
 _FIRST_KEYS, _MOST_KEYS = 1 << 12, 1 << 20
 _MOST_BYTES = 9 * MAX_KEY
-_SLICE = 20_000_000
+SLICE = 20_000_000
 _EFFORT_A_UNIT = 150
 _LARGEST = 1_400_000_000  # bytes; solving the graph takes more
 _SAMPLE = 1000
@@ -76,22 +76,26 @@ class Exploration:
         """Expand few enough states that Ctrl-C is soon seen, and give the number that wait."""
         memo, budget = self._memo, self._budget
         before = int(memo.counts[rows.EFFORT])
-        result = compiled(expand)(self._machine, memo, self.graph, before + _SLICE)
+        result = compiled(expand)(self._machine, memo, self.graph, before + SLICE)
         budget.states = self.states
         if self.states > budget.given_states:
             raise Overrun(f"the game has over {budget.given_states:,} states")
         budget.charge((int(memo.counts[rows.EFFORT]) - before) // _EFFORT_A_UNIT)
+        self._recover(result)
+        return self.states - self.done
+
+    def _recover(self, result: int) -> None:
+        """Remove what made the compiled loops stop, or raise."""
         if result == FULL:
             self._grow()
         elif result == NO_ROOM:
             self._renew_memo()
         elif result == rows.NEW_ANCHOR and not self._is_chain:
-            rows.clear(memo)
+            rows.clear(self._memo)
         elif result == rows.NEW_ANCHOR:
             raise Unexplored("one step of it can go round a loop of draws")
         elif result:
             raise self._failure()
-        return self.states - self.done
 
     def record(self, shortcuts: Shortcuts) -> None:
         """Put what was done here in place of the Python engine's record."""

@@ -47,7 +47,7 @@ def expand(machine: Machine, memo: Memo, graph: Graph, effort: int) -> int:
         state = graph.done[0]
         start, end = states.offsets[state], states.offsets[state + 1]
         size = unpack(states.items, start, end, machine.base, graph.held)
-        last = _expand_one(machine, memo, graph, state, size)
+        last = expand_one(machine, memo, graph, state, size)
         if last < 0:
             return last
         graph.starts[state + 1], graph.done[0] = last, state + 1
@@ -55,7 +55,7 @@ def expand(machine: Machine, memo: Memo, graph: Graph, effort: int) -> int:
     return 0
 
 
-def _expand_one(machine: Machine, memo: Memo, graph: Graph, state: int, size: int) -> int:
+def expand_one(machine: Machine, memo: Memo, graph: Graph, state: int, size: int) -> int:
     """Write the edges of the state that is held, and give the place after them."""
     cut, at = graph.held[0], graph.starts[state]
     kind = machine.kinds[cut]
