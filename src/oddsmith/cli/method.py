@@ -11,7 +11,7 @@ from oddsmith.analysis.solve import solve
 from oddsmith.dist import Dist, Estimate
 from oddsmith.errors import InputError
 from oddsmith.sampler import Interrupted, simulate
-from oddsmith.script.loading import load_model, split_target
+from oddsmith.script.function.loading import load_model, split_target
 from oddsmith.solver import exact
 
 
@@ -52,7 +52,7 @@ class Method:
         if self.must_be_exact:
             return exact(model, params, strategy=self.rule(model), **self.solving)
         if self.simulates:
-            return self._simulated(model, params)
+            return self.simulated(model, params)
         try:
             return solve(model, params, strategy=self.rule(model), **self.solving, **self.sampling)
         except Interrupted as stop:
@@ -62,7 +62,7 @@ class Method:
         """Both answers, held against each other."""
         known, estimate = (
             exact(model, params, strategy=self.rule(model), **self.solving),
-            self._simulated(model, params),
+            self.simulated(model, params),
         )
         return Check(known, estimate, p_value(known, estimate))
 
@@ -70,7 +70,7 @@ class Method:
         """The strategy for a model's decisions, if one was named."""
         return load_strategy(self.strategy, model) if self.strategy else None
 
-    def _simulated(self, model: Any, params: dict[str, Any]) -> Estimate:
+    def simulated(self, model: Any, params: dict[str, Any]) -> Estimate:
         try:
             return simulate(model, params, strategy=self.rule(model), **self.sampling)
         except Interrupted as stop:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -12,7 +13,7 @@ from oddsmith.compiler.build import constants, flow
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.variables import Comprehension, Function, Scope, scope_of
 from oddsmith.compiler.layout.types import NEVER, Slot, Type
-from oddsmith.compiler.layout.values import Value
+from oddsmith.compiler.layout.values import UNKNOWN, Value, known
 from oddsmith.compiler.refusals import Unsupported
 from oddsmith.model.code.source import resolve
 
@@ -75,6 +76,8 @@ class Frame:
     variables: dict[str, Variable] = field(default_factory=dict)
     loops: list[tuple[flow.Merge, flow.Merge]] = field(default_factory=list)
     """Where `continue` and `break` go."""
+    lost: set[str] = field(default_factory=set)
+    """The variables whose assignments were refused, in a survey."""
     signature: list[Type] | None = None
     """The types of the arguments."""
     returns: flow.Merge | None = None
@@ -121,6 +124,9 @@ def visit(cx: Context, node: ast.expr | ast.stmt, handlers: dict[type, Any]) -> 
 
 def read_name(cx: Context, name: str) -> Value:
     if owner := cx.frame.owner(name):
+        if cx.survey and name in owner.lost:
+            cx.survey.losses += 1
+            return Value(NEVER)
         if name in owner.variables:
             return owner.variables[name].read(cx)
         if name not in owner.values:
@@ -134,9 +140,21 @@ def read_name(cx: Context, name: str) -> Value:
         cx.give_up(f"{name!r} is not defined")
 
 
+def known_value(cx: Context, name: str) -> Any:
+    """The object that a name is sure to have here, or UNKNOWN."""
+    if owner := cx.frame.owner(name):
+        return known(owner.values[name]) if name in owner.values else UNKNOWN
+    with suppress(NameError):
+        if not _game_global(cx, name):
+            return known(constants.constant(cx, resolve(cx.frame.routine.home, name)))
+    return UNKNOWN
+
+
 def write_name(cx: Context, name: str, value: Value) -> None:
     owner = cx.frame.owner(name)
     cx.counts.effects += owner is not cx.frame
+    if owner and cx.survey and owner.routine.is_users:
+        (owner.lost.add if value.type == NEVER else owner.lost.discard)(name)
     if owner and name in owner.variables:
         owner.variables[name].write(cx, value)
     elif owner:

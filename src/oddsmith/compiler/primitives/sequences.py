@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import deque
 from functools import partial
 
+import numpy as np
+
 from oddsmith.compiler.build import flow, memory
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, iteration, numbers
@@ -16,6 +18,7 @@ from oddsmith.compiler.layout.values import Value, boolean, integer, is_tuple_re
 from oddsmith.compiler.library import intrinsics
 from oddsmith.compiler.llvm.code import Word
 from oddsmith.compiler.llvm.module import OUTCOME_TABLE
+from oddsmith.compiler.primitives import chunks
 from oddsmith.compiler.refusals import Mismatch, Unsupported
 
 _ZERO = integer(0)
@@ -62,7 +65,9 @@ def _copy_into(
 
         held = arena.item_type(_changeable(into).type)
         if arena.is_sequence(one.type) and arena.item_type(one.type) == held:
-            memory.move_items(cx, (into, to), (one, first), size)
+            has_spare = into.type.cls is not np.ndarray and cx.cuts is None
+            move = chunks.move_last_items if has_spare else memory.move_items
+            move(cx, (into, to), (one, first), size)
         else:
             flow.count_up(cx, 0, size, copy_one)
 

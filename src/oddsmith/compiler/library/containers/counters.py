@@ -6,17 +6,22 @@ from typing import Any
 
 from oddsmith.compiler.library.containers.dicts import Dict, copy_all, put_all
 from oddsmith.compiler.library.containers.hash_tables import (
+    FIRST_SLOTS,
     claim,
+    entry_for,
     is_crowded,
 )
 from oddsmith.compiler.library.containers.sequences import INDEXED
 from oddsmith.compiler.library.intrinsics import (
+    Span,
     at,
     changing,
+    holds_words,
     pinned,
     put,
     resize,
     wrapped,
+    zero,
 )
 from oddsmith.compiler.library.registry import methods_of, replaces, splits
 
@@ -61,6 +66,34 @@ class Counter(Dict):
         place = self._claim(key)
         put(values, place, at(values, place) + count)
         resize(values, len(self._keys))
+
+    def _count_small(self, source: Any) -> Any:
+        """Count a sequence in a new table, if all its items are small. Say whether they are.
+
+        Such a number has the slot of that number. The slots hold the counts meanwhile, so no item
+        has to wait to learn where the last one went.
+        """
+        if not holds_words(source, 0):
+            return False
+        keys, slots, items = pinned(self._keys), self._slots, pinned(source)
+        size = small = 0
+        for i in Span(0, len(source)):
+            key = at(items, i)
+            if not 0 <= key < FIRST_SLOTS:
+                zero(slots, FIRST_SLOTS)
+                return False
+            put(keys, size, key)
+            put(slots, key, wrapped("add", at(slots, key), 1))
+            size = wrapped("add nsw", size, wrapped("lshr", ~small, key) & 1)
+            small |= wrapped("shl", 1, key)
+        values = pinned(self._values)
+        for place in Span(0, size):
+            key = at(keys, place)
+            put(values, place, at(slots, key))
+            put(slots, key, entry_for(key, place))
+        resize(values, size)
+        self._settle(size)
+        return True
 
     def _count_each(self, source: Any) -> None:
         """`_add(key, 1)` for the items of a sequence, touching the table only when it must grow."""
@@ -143,7 +176,8 @@ def make_counter(source: Any = None, /, **more: Any) -> Any:
     if isinstance(source, dict):
         copy_all(table, source)
     elif isinstance(source, INDEXED):
-        table._count_each(source)
+        if not table._count_small(source):
+            table._count_each(source)
     else:
         table._add_all(source, 1)
     for key, count in more.items():
