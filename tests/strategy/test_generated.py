@@ -1,0 +1,267 @@
+"""Generated games against a search over all strategies, which shares no code with the solver."""
+
+import math
+import random
+from collections import defaultdict
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import oddsmith as odds
+
+MOST_TABLES = 600
+
+
+def written(seed):
+    """A short game with secrets, a deck, a helper that decides, and perhaps a second player."""
+    r = random.Random(seed)
+    players, names, decisions = r.choice([1, 1, 2]), ["a", "b"], 0
+
+    def number():
+        x, y = r.choice(names), r.choice(names)
+        return r.choice([x, f"{x} == {y}", f"{x} > {y}", f"({x} + {y}) % 2", f"{x} - {y}", "len(deck)"])
+
+    def choice():
+        nonlocal decisions
+        decisions += 1
+        shown = r.sample([*names, "a % 2", "sorted(hand)", "len(deck)"], r.choice([0, 1, 1, 2, 4]))
+        if r.random() < 0.1:
+            shown.append(r.choice(["deck[-1]", "sorted(deck)", "hand", "total"]))
+        seeing = f"({''.join(f'{part}, ' for part in shown)})"
+        options = r.choice(["[0, 1]", "(1, 2)", "range(3)", "{a, 1}", "sorted({b, 0})"])
+        if r.random() < 0.2:
+            return f"ask(rng, {options}, {seeing}, {r.randrange(players)})"
+        return f"rng.decide({options}, seeing={seeing}, player={r.randrange(players)})"
+
+    def statement():
+        target = r.choice(names)
+        if decisions < 3 and r.random() < 0.4:
+            return r.choice(
+                [f"{target} = {{}}", f"if {{}} == {target}: total += {number()}", "total -= {} * (a - 1)"]
+            ).format(choice())
+        return r.choice(
+            [
+                f"{target} = rng.randint(0, 2)",
+                f"{target} = int(rng.random() < 0.25)",
+                f"{target} = deck.pop() if deck[1:] else 0",
+                f"hand.append(deck.pop(0) if deck[1:] else {target})",
+                f"{target} = sum(hand) % 3",
+                f"total += {number()}",
+                f"if {number()}: {target} = rng.choice([0, 2])",
+                f"if {target} == 2: return {r.choice(['total + ', ''])}({number()})",
+            ]
+        )
+
+    body = [statement() for _ in range(r.randint(3, 6))]
+    if r.random() < 0.3:
+        at = r.randrange(len(body))
+        body[at : at + 1] = ["for _ in range(2):", f"    {body[at]}"]
+    lines = [
+        f"deck, hand = {r.choice([[0, 1, 2], [0, 0, 1, 2], [0, 1, 1, 1, 2, 2]])}, []",
+        "rng.shuffle(deck)",
+        "a, b, total = rng.randint(0, 1), 0, 0",
+        *body,
+        f"b = {choice()}",
+        f"return total + (b == {r.choice(['a', 'deck[-1]', 'rng.randint(0, 2)'])}) * ({number()})",
+    ]
+    helper = "def ask(rng, options, seen, who):\n    return rng.decide(options, seeing=seen, player=who)"
+    return helper + "\n\ndef game(rng):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+class Fork(Exception):
+    pass
+
+
+class Scripted:
+    """Takes the given branches, and then says what the next ones are."""
+
+    def __init__(self, path):
+        self.path = iter(path)
+
+    def take(self, branches, view=None):
+        if (at := next(self.path, None)) is None:
+            raise Fork(branches, view)
+        return branches[at][0]
+
+    def choice(self, items):
+        return self.take([(x, Fraction(items.count(x), len(items))) for x in set(items)])
+
+    def randint(self, low, high):
+        return self.choice(range(low, high + 1))
+
+    def random(self):
+        return self.take([(0.1, Fraction(1, 4)), (0.9, Fraction(3, 4))])
+
+    def shuffle(self, cards):
+        left = cards[:]
+        for at in range(len(cards)):
+            left.remove(card := self.choice(left))
+            cards[at] = card
+
+    def decide(self, options, *, seeing, player):
+        import sys
+
+        offered = tuple(sorted(options))
+        shown = tuple(tuple(x) if isinstance(x, list) else x for x in seeing)
+        view = player, sys._getframe(1).f_lineno, offered, shown
+        return self.take([(option, 1) for option in offered], view)
+
+
+def plays(game, path=(), chance=1, moves=()):
+    """Each way that a game can go: its chance, its moves and its outcome."""
+    try:
+        yield chance, moves, game(Scripted(path))
+    except Fork as fork:
+        branches, view = fork.args
+        for at, (value, p) in enumerate(branches):
+            yield from plays(game, (*path, at), chance * p, (*moves, (view, value)) if view else moves)
+
+
+def with_memory(gains, before=()):
+    """The most that one player gets, who remembers every view and every move."""
+    after = {moves[len(before)] for moves in gains if len(moves) > len(before)}
+    worth = defaultdict(list)
+    for move in after:
+        rest = {moves: g for moves, g in gains.items() if moves[: len(before) + 1] == (*before, move)}
+        worth[move[0]].append(with_memory(rest, (*before, move)))
+    return gains.get(before, 0) + sum(map(max, worth.values()))
+
+
+def verdict(seed, folder):
+    path = folder / f"game_{seed}.py"
+    path.write_text(source := written(seed))
+    exec(compile(source, str(path), "exec"), names := {"__name__": path.stem})
+    gains = defaultdict(int)
+    for chance, moves, outcome in plays(names["game"]):
+        gains[moves] += chance * outcome
+    views = list({view: None for moves in gains for view, _ in moves})
+    players = {view[0] for view in views}
+    try:
+        play = odds.best(names["game"], fractions=seed % 2 == 0)
+    except odds.ModelError as error:
+        assert ("bluffing" if len(players) > 1 else "remembers") in str(error), source
+        play = None
+
+    def value(table):
+        return sum(g for moves, g in gains.items() if all(table[v] == o for v, o in moves))
+
+    if play:
+        from oddsmith.model.rng.decisions import View
+
+        table = {v: play.strategy.choose(View(str(path), v[1], v[0], *v[2:])) for v in views}
+        assert value(table) == pytest.approx(play.value, abs=1e-12), source
+    if len(players) < 2:
+        sign = -1 if players == {1} else 1
+        most = sign * with_memory({moves: sign * gain for moves, gain in gains.items()})
+        if play:
+            assert play.value == pytest.approx(most, abs=1e-12), source
+            return "solved"
+    if math.prod(len(view[2]) for view in views) > MOST_TABLES:
+        return "too many tables"
+    own = [[view for view in views if view[0] == player] for player in (0, 1)]
+    tables = [[dict(zip(vs, t, strict=True)) for t in product(*(v[2] for v in vs))] for vs in own]
+    grid = [[value(first | second) for second in tables[1]] for first in tables[0]]
+    low, high = max(map(min, grid)), min(map(max, zip(*grid, strict=True)))
+    if play:
+        assert low == high == pytest.approx(play.value, abs=1e-12), source
+        assert all(value(table | other) >= low for other in tables[1]), source
+        assert all(value(table | other) <= low for other in tables[0]), source
+        return "solved"
+    assert len(players) > 1 or low != most, source
+    return "missed" if len(players) > 1 and low == high else "refused"
+
+
+@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 1500), marks=pytest.mark.slow)])
+def test_games_with_secrets(seeds, tmp_path):
+    verdicts = [verdict(seed, tmp_path) for seed in seeds]
+    assert verdicts.count("solved") > len(seeds) / 2
+    assert verdicts.count("missed") <= len(seeds) / 100
+
+
+def maze(rng, rooms):
+    at = total = 0
+    while at >= 0:
+        owner, doors = rooms[at]
+        if owner is None:
+            at, gain = rng.choice(doors)
+        else:
+            at, gain = doors[rng.decide(range(len(doors)), seeing=at, player=owner)]
+        total += gain
+    return total
+
+
+def walked(rooms, picks, endless):
+    """Each room's mean total under fixed choices, by Gauss's method."""
+    doors = [d if owner is None else [d[pick]] for (owner, d), pick in zip(rooms, picks, strict=True)]
+    size, reach = len(rooms), [{room} for room in range(len(rooms))]
+    for _, room in product(range(size), repeat=2):
+        reach[room] |= {x for to, _ in doors[room] for x in (reach[to] if to >= 0 else [-1])}
+    stuck = {room for room in range(size) if -1 not in reach[room]}
+    rows = [[Fraction(a == b) for b in range(size + 1)] for a in range(size)]
+    for room, row in enumerate(rows):
+        row[size] += endless if room in stuck and abs(endless) < math.inf else 0
+        for to, gain in doors[room] * (room not in stuck):
+            row[size] += Fraction(gain, len(doors[room]))
+            row[to] -= Fraction(to >= 0, len(doors[room]))
+    for a, b in product(range(size), repeat=2):
+        share = rows[b][a] / rows[a][a] * (a != b)
+        rows[b] = [x - share * y for x, y in zip(rows[b], rows[a], strict=True)]
+    lost = [abs(endless) == math.inf and reach[room] & stuck for room in range(size)]
+    return [endless if lost[room] else rows[room][size] / rows[room][room] for room in range(size)]
+
+
+def gains_without_limit(rooms, worth):
+    """Whether a door improves on the best table, in a room that can be reached at no risk."""
+    safe = [0]
+    for room in safe:
+        owner, doors = rooms[room]
+        for to, gain in doors:
+            if to >= 0 and worth[to] > -math.inf:
+                if owner is not None and gain + worth[to] > worth[room]:
+                    return True
+                safe += [to] * (to not in safe)
+    return False
+
+
+def check_maze(seed):
+    r = random.Random(seed)
+    size, kind = r.randint(2, 5), r.choice(["gains", "costs", "rivals", "rivals"])
+    endless = r.choice([None, None, 0, 2]) if kind != "gains" else None
+    inner = {"gains": [0, 0, 1, -1, -2], "costs": [0, -1] if endless is None else [0], "rivals": [0]}
+
+    def door():
+        return (-1, r.randint(-3, 3)) if r.random() < 0.3 else (r.randrange(size), r.choice(inner[kind]))
+
+    owners = [0, *(r.choice([None, 0, int(kind == "rivals")]) for _ in range(size - 1))]
+    rooms = tuple((owner, tuple(door() for _ in range(r.randint(2, 3)))) for owner in owners)
+
+    def tables(player):
+        return list(product(*(range(len(d)) if owner == player else [0] for owner, d in rooms)))
+
+    def grid(endless):
+        return [[walked(rooms, map(max, a, b), endless) for b in tables(1)] for a in tables(0)]
+
+    first = grid(-math.inf if endless is None else endless)
+    low = high = max(min(worth[0] for worth in row) for row in first)
+    reached = {0}
+    for room in [*range(size)] * size:
+        reached |= {to for to, _ in rooms[room][1] if room in reached}
+    if endless is None and any(owners[room] == 1 for room in reached - {-1}):
+        high = min(max(worth[0] for worth in column) for column in zip(*grid(math.inf), strict=True))
+    worth = [max(row[0][room] for row in first) for room in range(size)]
+    options = {"never_ends": endless, "fractions": seed % 2 == 0}
+    if low != high or abs(low) == math.inf or (kind == "gains" and gains_without_limit(rooms, worth)):
+        with pytest.raises(odds.ModelError, match=r"never_ends=|unbounded"):
+            odds.best(maze, {"rooms": rooms}, **options)
+        return
+    play = odds.best(maze, {"rooms": rooms}, **options)
+    picks = {row.seeing["at"]: row.best for row in play.table()}
+    played = walked(rooms, [picks.get(room, 0) for room in range(size)], math.inf if endless is None else endless)
+    assert played[0] == low == pytest.approx(play.value, abs=1e-12), rooms
+
+
+@pytest.mark.parametrize("seeds", [range(50), pytest.param(range(50, 2000), marks=pytest.mark.slow)])
+def test_games_with_cycles(seeds):
+    for seed in seeds:
+        check_maze(seed)
