@@ -1,7 +1,9 @@
 """`best`: checks the question, and solves it until the answer stands."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from numbers import Real
 from typing import Any, Literal
 
@@ -20,8 +22,10 @@ from oddsmith.strategy.question import Question
 from oddsmith.strategy.result import Best
 from oddsmith.strategy.solution import Solution
 from oddsmith.strategy.solving import may_go_on_for_ever
+from oddsmith.strategy.whole import WholeGraph
 
 _SIGNS = {"max": 1, "min": -1}
+_FEW_STATES = 150_000
 
 
 def best(
@@ -87,18 +91,55 @@ def _trusted(question: Question) -> Solution:
 
 
 def _solution(question: Question, shortcuts: Shortcuts) -> Solution:
-    model, budget = question.model, question.budget
-    graph = explore(model, question.fractions, budget, shortcuts)
+    """A game of turns is solved as such only if it is large, since a whole graph answers more."""
+    budget, most, unfit = question.budget, question.budget.max_states, ""
+    if shortcuts.allows("order") and (cards := _cards(question)):
+        from oddsmith.strategy.turns.shape import Unfit
+        from oddsmith.strategy.turns.solution import ByTurns
+
+        budget.max_states = min(most, _FEW_STATES)
+        try:
+            with suppress(TooLargeError):
+                return _whole(question, Shortcuts(shortcuts.off))
+        finally:
+            budget.max_states = most
+        try:
+            with _solving(question):
+                return ByTurns(cards, question)
+        except Unfit as reason:
+            unfit = f"\nNor can it be solved turn by turn, since {reason}."
     try:
-        with budget.enforced():
-            gathers = question.never_ends is not None and graph.rewards is not None
-            if not (gathers and may_go_on_for_ever(graph, question)):
-                return Solution(graph, question)
+        return _whole(question, shortcuts)
+    except TooLargeError as error:
+        raise TooLargeError(f"{error}{unfit}") from None
+
+
+def _cards(question: Question) -> Any:
+    if question.fractions or not find_spec("llvmlite"):
+        return None
+    from oddsmith.strategy.turns.cards import cards_of
+
+    return cards_of(question)
+
+
+def _whole(question: Question, shortcuts: Shortcuts) -> Solution:
+    graph = explore(question.model, question.fractions, question.budget, shortcuts)
+    with _solving(question):
+        gathers = question.never_ends is not None and graph.rewards is not None
+        if not (gathers and may_go_on_for_ever(graph, question)):
+            return WholeGraph(graph, question)
+    shortcuts.bar("an endless game would keep its rewards", "rewards")
+    return _whole(question, shortcuts)
+
+
+@contextmanager
+def _solving(question: Question) -> Iterator[None]:
+    try:
+        with question.budget.enforced():
+            yield
     except Overrun as overrun:
         flying.clear()
         raise TooLargeError(
-            f"{model.place}: {str(overrun) or budget.alarm}. Make the game smaller, or try a "
-            "strategy of your own with simulate()."
+            f"{question.model.place}: {str(overrun) or question.budget.alarm}. Make the game "
+            "smaller, or try a strategy of your own with simulate()."
         ) from None
-    shortcuts.bar("an endless game would keep its rewards", "rewards")
-    return _solution(question, shortcuts)

@@ -17,12 +17,12 @@ from oddsmith.model.rng.generator import Rng
 from oddsmith.model.signals import Refusal
 from oddsmith.solver.paths.choices import CHANCE
 from oddsmith.strategy.positions import Grade, Mistake
-from oddsmith.strategy.solution import Solution
+from oddsmith.strategy.whole import WholeGraph
 from oddsmith.strategy.tables import Options
 from oddsmith.strategy.values import flow_of, plain, values_of
 
 
-class _NoDraws(Rng):
+class NoDraws(Rng):
     def random(self) -> NoReturn:
         raise Refusal("grade() takes a strategy that does not draw. Use exact(..., strategy=).")
 
@@ -30,7 +30,7 @@ class _NoDraws(Rng):
         self.random()
 
 
-def graded(solution: Solution, model: Model, player: int) -> Grade:
+def graded(solution: WholeGraph, model: Model, player: int) -> Grade:
     """The grade of the model's strategy for one player, while any other plays best."""
     graph, asked = solution.graph, solution.question
     table = _table_of(solution, model, player)
@@ -59,12 +59,12 @@ def graded(solution: Solution, model: Model, player: int) -> Grade:
     return Grade(value, gap, tuple(mistakes), solution.value, solution.is_chance)
 
 
-def _table_of(solution: Solution, model: Model, player: int) -> Any:
+def _table_of(solution: WholeGraph, model: Model, player: int) -> Any:
     """The best table, with the strategy's own option at each view that it comes to."""
     graph, table = solution.graph, solution.table.copy()
     nodes, met = np.array([0]), np.zeros(len(graph.owners), bool)
     asked = np.zeros(graph.view_count, bool)
-    with capture(model, _NoDraws()):
+    with capture(model, NoDraws()):
         while len(nodes):
             met[nodes] = True
             views = np.unique(graph.views[nodes[graph.owners[nodes] == player]])

@@ -1,6 +1,7 @@
 """Best play as a strategy, which the engines can follow."""
 
 from collections.abc import Hashable
+from pickle import PicklingError
 from typing import Any
 
 from oddsmith.errors import InputError
@@ -9,6 +10,7 @@ from oddsmith.model.signals import Refusal
 from oddsmith.strategy.solution import Solution
 
 UNKNOWN = "the strategy was worked out for a game in which this position never comes up"
+_MOST_LISTED = 5_000_000
 
 
 class Policy(Table):
@@ -58,6 +60,8 @@ class _Listed:
 
     def __init__(self, solution: "Solution | _Listed") -> None:
         self.size: int = solution.size
+        if self.size > _MOST_LISTED:
+            raise PicklingError(f"a strategy for {self.size:,} positions is too large to copy")
         self._places: dict[View, int] = {v: solution.choose(v) for v in solution.views(self.size)}
         self._by_seeing: dict[tuple[Hashable, ...], list[View]] = {}
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from oddsmith.dist import Dist
 from oddsmith.dist.displayed import Displayed
-from oddsmith.errors import InputError, ModelError
+from oddsmith.errors import InputError, ModelError, TooLargeError
 from oddsmith.model.outcomes import as_outcome
 from oddsmith.model.rng.decisions import View
 from oddsmith.strategy.auditing import outcomes_of
@@ -17,6 +17,7 @@ from oddsmith.strategy.grading import graded
 from oddsmith.strategy.policy import Policy
 from oddsmith.strategy.positions import Advice, Grade, StrategyTable
 from oddsmith.strategy.solution import Solution
+from oddsmith.strategy.whole import WholeGraph
 
 POSITIONS = 100_000
 _EXAMPLES = 2_000
@@ -114,6 +115,11 @@ class Best(Displayed):
             raise InputError(f"grade() takes a function (options, *seeing), not {strategy!r}.")
         if player not in (None, *players):
             raise InputError(f"player={player!r} makes no decision in this game.")
+        if not isinstance(solution, WholeGraph):
+            raise TooLargeError(
+                f"{solution.question.model.place}: this game is too large for an exact grade. "
+                "Use simulate() with your strategy."
+            )
         model = solution.question.model.played_by(strategy)
         return graded(solution, model, players[0] if player is None else player)
 

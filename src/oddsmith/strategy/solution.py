@@ -1,154 +1,59 @@
-"""A solved graph, and what can be read from it: advice, visits, outcomes and hidden variables."""
+"""What can be read from a solved game, however it was solved."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
-from functools import cached_property
-from itertools import islice
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-import numpy as np
-
-from oddsmith.dist import Dist, solved
+from oddsmith.dist import Dist
 from oddsmith.model.rng.decisions import View
-from oddsmith.solver.paths.choices import CHANCE, END, ChoiceGraph
 from oddsmith.strategy.positions import Advice
 from oddsmith.strategy.question import Question
-from oddsmith.strategy.solving import solve
-from oddsmith.strategy.tables import Options, slack_of
-from oddsmith.strategy.values import Flow, flow_of, plain
-
-_SAMPLE = 40
 
 
 class Solution:
-    """Best play on a whole graph."""
-
-    def __init__(self, graph: ChoiceGraph, question: Question) -> None:
-        self.graph, self.question = graph, question
-        self._solved = found = solve(graph, question)
-        self.table, self.played = found.table, found.played
-        self.value = plain(found.played[0].worth[0])
-        self.value_if_seen = plain(found.seen[0].worth[0])
-        self.slack = slack_of(graph)
-        if abs(self.value - self.value_if_seen) <= 10 * self.slack(self.value):
-            self.value_if_seen = self.value
-        self.players, self.notes, self.size = graph.players, graph.notes, graph.view_count
-        self.gathers = graph.rewards is not None
-        """Whether part of the outcome is a running total."""
-
-    @cached_property
-    def is_chance(self) -> bool:
-        """Whether the outcome is True or False, so that its mean is a chance."""
-        graph = self.graph
-        ends = np.flatnonzero(graph.owners == END)[:_SAMPLE].tolist()
-        return graph.rewards is None and {type(graph.outcome(end)) for end in ends} == {bool}
-
-    @cached_property
-    def flow(self) -> Flow:
-        return flow_of(self.graph, self.table)
+    question: Question
+    value: Any
+    value_if_seen: Any
+    players: tuple[int, ...]
+    size: int
+    """The number of views."""
+    gathers: bool
+    """Whether part of the outcome is a running total."""
+    slack: Callable[[Any], Any]
+    """From a value to the largest difference that may be rounding."""
+    is_chance = False
+    """Whether the outcome is True or False, so that its mean is a chance."""
+    notes: tuple[str, ...] = ()
 
     def choose(self, view: View) -> int:
         """The place of the best option, or -1 if the game has no such view."""
-        number = self.graph.find(view)
-        return int(self.table[number]) if number >= 0 else -1
+        raise NotImplementedError
 
     def views(self, most: int) -> list[View]:
         """The likeliest views."""
-        return [self.graph.view(number) for number in self._likeliest(most)]
+        raise NotImplementedError
 
     def views_seeing(self, seeing: tuple[Hashable, ...]) -> list[View]:
-        return [self.graph.view(number) for number in self._by_seeing.get(seeing, ())]
+        raise NotImplementedError
 
     def advice(self, views: Iterable[View]) -> list[Advice]:
         """What each option is worth at each of some views."""
-        firsts, rows = self._options.firsts, []
-        for view in views:
-            number = self.graph.find(view)
-            worth = self._worth[firsts[number] : firsts[number + 1]].tolist()
-            place, visits = int(self.table[number]), plain(self._visits[number])
-            rows.append(advised(self, view, worth, place, visits))
-        return rows
+        raise NotImplementedError
 
     def outcomes(self) -> Dist | None:
-        """The distribution under best play, unless part of the outcome is gathered on the way."""
-        graph, flow, chances = self.graph, self.flow, Counter[Hashable]()
-        if graph.rewards is not None:
-            return None
-        for end in np.flatnonzero((graph.owners == END) & flow.reached).tolist():
-            chances[graph.outcome(end)] += min(plain(flow.visits[end]), 1)
-        return solved(+chances, never_ends=flow.never_ends, notes=graph.notes)
+        """The distribution under best play, or None if that takes solving the model again."""
+        raise NotImplementedError
 
     def hidden(self) -> tuple[str, ...]:
         """The variables that tell apart states which look the same and are not worth the same."""
-        graph, seen = self.graph, self._solved.seen
-        nodes = np.flatnonzero(graph.owners < CHANCE)
-        if len(nodes) == graph.view_count:
-            return ()
-        options, names = Options(graph, seen, self.question.sign), set[str]()
-        shared = np.flatnonzero(options.varies())
-        for view in shared[:: len(shared) // _SAMPLE + 1]:
-            alike = nodes[graph.views[nodes] == view].tolist()
-            states = [
-                (graph.variables(node), options.worth_at(node))
-                for node in islice(alike, 10 * _SAMPLE)
-            ]
-            for variables, worth in states[:: len(states) // 5 + 1]:
-                differences = [
-                    [name for name in variables if variables[name] != other.get(name)]
-                    for other, theirs in states
-                    if max(abs(theirs - worth), default=0) > self.slack(self.value)
-                ]
-                names.update(*sorted(differences, key=len)[:1])
-        return tuple(sorted(names))
+        return ()
 
-    def _likeliest(self, most: int) -> list[int]:
-        return list(np.argsort(-self._visits.astype(float), kind="stable")[:most].tolist())
-
-    @cached_property
-    def _by_seeing(self) -> dict[tuple[Hashable, ...], list[int]]:
-        found: dict[tuple[Hashable, ...], list[int]] = {}
-        for number in range(self.size):
-            found.setdefault(self.graph.view(number).seeing, []).append(number)
-        return found
-
-    @cached_property
-    def _visits(self) -> Any:
-        return self.graph.by_view(self.flow.visits)
-
-    @cached_property
-    def _options(self) -> Options:
-        return Options(self.graph, self.played, self.question.sign)
-
-    @cached_property
-    def _worth(self) -> Any:
-        """Each option's mean worth over the states of its view, which are weighed by their visits.
-
-        Where best play never comes, the visits are those of a player who chooses at random.
-        """
-        graph = self.graph
-        deciding = graph.owners < CHANCE
-        shared = deciding & (graph.by_view(deciding.astype(int)) > 1)[graph.views]
-        weights = np.where(shared, self.flow.visits, graph.one)
-        if (unseen := shared & (self._visits == 0)[graph.views]).any():
-            weights = np.where(unseen, flow_of(graph.at_random(), None).visits, weights)
-        return self._options.mean_worth(weights)
-
-
-def advised(solution: Solution, view: View, worth: list[Any], place: int, visits: Any) -> Advice:
-    """The advice at a view, from its options' worth. The one at `place` wins a tie."""
-    top = max(worth) if solution.question.sign_of(view.player) > 0 else min(worth)
-    least = solution.slack(top)
-    losses = [abs(top - each) if each != top else 0 for each in worth]
-    costs = [loss if loss > least else 0 * least for loss in losses]
-    best = view.options[costs.index(0) if costs[place] else place]
-    values, lost = (dict(zip(view.options, part, strict=True)) for part in (worth, costs))
-    return Advice(
-        best,
-        values,
-        lost,
-        visits,
-        view,
-        solution.question.decision_at(view),
-        solution.is_chance,
-        solution.gathers,
-    )
+    def advised(self, view: View, worth: list[Any], place: int, visits: Any) -> Advice:
+        """The advice at a view, from its options' worth. The one at `place` wins a tie."""
+        top = max(worth) if self.question.sign_of(view.player) > 0 else min(worth)
+        least = self.slack(top)
+        losses = [abs(top - each) if each != top else 0 for each in worth]
+        costs = [loss if loss > least else 0 * least for loss in losses]
+        best = view.options[costs.index(0) if costs[place] else place]
+        values, lost = (dict(zip(view.options, part, strict=True)) for part in (worth, costs))
+        decision = self.question.decision_at(view)
+        return Advice(best, values, lost, visits, view, decision, self.is_chance, self.gathers)

@@ -64,7 +64,7 @@ def values_of(
 
     `sign` is 1 if player 0 wants the outcome large. If `endless` is None, the leader must end it.
     """
-    run = _Run(graph, table, len(graph.owners))
+    run = Run(graph, table, len(graph.owners))
     game, order, size = run.game, run.order, len(graph.owners)
     worth, picks = run.given(graph.values.copy()), run.given(np.zeros(size, np.int32))
     found = run.given(np.zeros(2, np.int64))
@@ -95,7 +95,7 @@ def endless_for(sign: int, leader: int, never_ends: Any) -> Any:
 
 def flow_of(graph: ChoiceGraph, table: Any) -> Flow:
     """Follow the game from its start, under a table that fixes every view."""
-    run = _Run(graph, table, 1)
+    run = Run(graph, table, 1)
     game, order, last = run.game, run.order, run.placed
     visits, lost = run.numbers(len(graph.owners)), run.numbers(1)
     visits[0] = game.one
@@ -114,11 +114,11 @@ def plain(number: Any) -> Any:
     return number.item() if isinstance(number, np.generic) else number
 
 
-class _Run:
+class Run:
     """A graph in order, in the form that the routines take: vectors if compiled, else lists."""
 
-    def __init__(self, graph: ChoiceGraph, table: Any, roots: int) -> None:
-        large = len(graph.targets) >= _COMPILE_FROM and not graph.in_fractions
+    def __init__(self, graph: ChoiceGraph, table: Any, roots: int, *, compiles: bool = False) -> None:
+        large = compiles or (len(graph.targets) >= _COMPILE_FROM and not graph.in_fractions)
         self._compiles = large and find_spec("llvmlite") is not None
         self._kind, self._room = graph.values.dtype, 0
         firsts, lasts = graph.starts[:-1], graph.starts[1:]

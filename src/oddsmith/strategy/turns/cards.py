@@ -1,0 +1,267 @@
+"""Works out what each card is worth."""
+
+import ast
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from oddsmith.compiler.routines import compiled
+from oddsmith.model.code import scopes
+from oddsmith.model.code.syntax import assign, call, name, placed
+from oddsmith.model.capture.binding import capture
+from oddsmith.model.code.source import read_source
+from oddsmith.solver.facts.reads import ORDER
+from oddsmith.solver.facts.survey import Survey
+from oddsmith.solver.paths.assumptions import Assumptions, FailedAssumptions
+from oddsmith.solver.states.packing import Packer
+from oddsmith.strategy.grading import NoDraws
+from oddsmith.model.outcomes import as_outcome
+from oddsmith.model.reading import read_model
+from oddsmith.model.rng.decisions import view_at
+from oddsmith.solver.choices.exploring import explore
+from oddsmith.solver.choices.nodes import as_number
+from oddsmith.solver.facts.unit import ModelContext, Unit
+from oddsmith.solver.native.tables import extend, new_table, with_room
+from oddsmith.solver.paths.budget import Budget
+from oddsmith.solver.paths.choices import CHANCE, END
+from oddsmith.solver.paths.signals import Overrun
+from oddsmith.solver.shortcuts.catalog import Shortcuts
+from oddsmith.solver.shortcuts.rewards import running_totals
+from oddsmith.solver.states.freezing import Freezer
+from oddsmith.strategy.question import Question
+from oddsmith.strategy.turns import loops
+from oddsmith.strategy.turns.loops import ABOUT, DEPTH, FILLED, NEED, SETTLED, Code, Memory
+from oddsmith.strategy.turns.shape import Unfit, exposed, shape_of, split
+from oddsmith.strategy.turns.steps import RESULT, Step, Steps, Values, made, runner
+from oddsmith.strategy.values import Run
+
+_LARGEST_OPENING = 100_000  # states
+_MOST_ENTRIES = 2_000_000
+_MOST_TURNS, _MOST_OPTIONS = 500, 10_000
+_SLICE = 30_000_000  # edges
+
+
+def cards_of(question: Question) -> "Cards | None":
+    """The game as one of turns, if its code has that shape."""
+    model, source = question.model, read_source(question.model.function)
+    if not source or model.scratch or model.function.__closure__ or "require" in model.reach.mentioned:
+        return None
+    survey = Survey(model)
+    context = ModelContext(survey, lambda f: (read := read_source(f)) and read.tree, {}, set(), {})
+    unit = Unit(model.function, source.tree.body, context, FailedAssumptions(), ORDER)
+    if survey.needs_replay or survey.unwatched or survey.sees_variables:
+        return None
+    # An error before the loop is left for the usual way to report.
+    with capture(model, NoDraws()), suppress(Exception):
+        return Cards(question, unit, Packer(model, survey, Assumptions(1.0)).freezer)
+    return None
+
+
+class Cards:
+    """One game of turns. Making it reads the code, and `settle` does the work."""
+
+    def __init__(self, question: Question, unit: Unit, freezer: Freezer) -> None:
+        self._question, self.unit, self.values = question, unit, Values(freezer)
+        before, turn, ending = split(unit)
+        self._totals = running_totals(unit)
+        self.gathers = bool(self._totals)
+        given = dict(question.model.arguments)
+        given = runner(unit, [*before, placed(ast.Pass(), turn[0])], list(given))(*given.values())
+        self._earned = self._reward(given)
+        named = scopes.reads(*turn, *ending)
+        self._first = self.values.numbers({k: v for k, v in given.items() if k in named})
+        changing = {k for k, number in self._first.items() if self.values.may_change(number)}
+        changing = (changing | set(scopes.writes(*turn, *ending))) - set(self._totals)
+        self.shape = shape = shape_of(unit, turn, ending, changing)
+        if (exposed(turn) | exposed(ending)) & unit.locals - {*self._first, *self._totals, "rng"}:
+            raise Unfit("a variable may be read before it has a value")
+        if self._totals.keys() & scopes.writes(*shape.opening):
+            raise Unfit("it adds to a total among the draws of a turn")
+        self._slots = {k: at for at, k in enumerate(sorted(changing))}
+
+    def explore_opening(self) -> None:
+        """Make the opening's graph, whose ends are a last decision that shows what was rolled."""
+        shape, line = self.shape, self.shape.opening[-1].end_lineno or 0
+        fixed = {k: self.values[v] for k, v in self._first.items() if k in exposed(shape.opening)}
+        shown = ast.keyword("seeing", call("repr", ast.List(list(map(name, shape.rolled)), ast.Load())))
+        decide = ast.Attribute(name("rng"), "decide", ast.Load())
+        last = ast.Return(ast.Call(decide, [ast.Constant((0,))], [shown]))
+        self._end_line = line = 1 + max(line, *shape.shown)
+        last = placed(last, ast.Pass(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0))
+        model = read_model(made(self.unit, [*shape.opening, last], ["rng", *fixed]), fixed)
+        graph = explore(model, False, Budget(_LARGEST_OPENING), Shortcuts(["rewards", "native"]))
+        nodes = np.flatnonzero(graph.owners < CHANCE)
+        views = {node: graph.view(graph.views[node]) for node in nodes.tolist()}
+        self.file = model.function.__code__.co_filename
+        if len(nodes) > graph.view_count or graph.notes:
+            raise Unfit("something in a turn is hidden from the player")
+        if any(v.file != self.file or v.line not in (line, *shape.shown) for v in views.values()):
+            raise Unfit("a helper decides, and is not shown all that a turn carries")
+        self.ends = [node for node, view in views.items() if view.line == line]
+        self.nodes = {view: node for node, view in views.items() if view.line != line}
+        try:
+            self.rolls = [ast.literal_eval(str(views[end].seeing[0])) for end in self.ends]
+        except (ValueError, SyntaxError):
+            raise Unfit("the draws of a turn give no plain numbers or strings") from None
+        owners = graph.owners.copy()
+        owners[self.ends] = END
+        self.graph = replace(graph, owners=owners)
+        self._run = Run(self.graph, None, len(owners), compiles=True)
+        if self._run.widest:
+            raise Unfit("a turn can go round for ever")
+
+    def settle(self) -> float:
+        """The value of the game."""
+        first = self._prepare()
+        budget, marks = self._question.budget, self._memory.marks
+        slice_size = _SLICE // len(self.graph.targets) + 1
+        while True:
+            if marks[DEPTH] >= 0:
+                self._advance(marks[SETTLED] + slice_size)
+            else:
+                self._load(self._first)
+                marks[NEED] = loops.GOING
+                value = compiled(loops.run)(self._code, self._memory, first)
+                if marks[NEED] == loops.GOING:
+                    return float(self._earned + value)
+                if marks[NEED] == loops.NEW_CARD:
+                    self._memory.path[:2], marks[DEPTH] = (marks[ABOUT], 0), 0
+                    continue
+            self._provide()
+            budget.states = 0
+            budget.spend(int(self._memory.cards.count[0]))
+
+    @property
+    def table(self) -> Any:
+        """A row for each card, with the number of each of its values."""
+        cards = self._memory.cards
+        return cards.items[: cards.offsets[cards.count[0]]].reshape(int(cards.count[0]), -1)
+
+    def shown(self, members: tuple[ast.expr, ...], variables: list[str]) -> Callable[..., Any]:
+        """A function from those variables' values to what some members of a `seeing=` show."""
+        listed = assign(RESULT, ast.Tuple(list(members), ast.Load()), self.shape.head[0])
+        fixed = [word for word in self._first if word in scopes.reads(listed) - {*variables}]
+        run = runner(self.unit, [listed], [*variables, *fixed])
+        return lambda *given: as_outcome(run(*given, *(self.values[self._first[k]] for k in fixed))[RESULT])
+
+    def opening_for(self, card: int) -> tuple[Any, Any]:
+        """The worth of each node of the opening on one card, and the edge that is best there."""
+        marks = self._memory.marks
+        self._memory.path[:2], marks[DEPTH] = (card, 0), 0
+        self._advance(marks[SETTLED] + 1)
+        return self._worth.copy(), self._picks.copy()
+
+    def closing_for(self, card: int, end: int) -> tuple[tuple[Any, ...], list[float]]:
+        """The options at the closing's decision, and the worth of each from there on."""
+        memory = self._memory
+        memory.options[0] = np.nan
+        compiled(loops.close)(self._code, memory, card, end)
+        if np.isnan(memory.options[0]):
+            return (), []
+        step = self._steps[self._deciding]
+        variables = self._given(step, [memory.spare[self._slots[k]] for k in self._varying(step)])
+        options = view_at("", 0, step.run(*variables.values())[RESULT], ()).options
+        return options, memory.options[: len(options)].tolist()
+
+    def _prepare(self) -> int:
+        """Write the steps and make their memory. Gives the first step."""
+        shape, steps = self.shape, Steps(self.unit, {*self._slots, *self._first, *self._totals})
+        steps.append(Step(loops.TURN, inputs=shape.card))
+        leave = steps.block(shape.ending, -1)
+        first = steps.block(shape.head, 0, (leave, -1))
+        cut = shape.closing.index(shape.last) if shape.last else -1
+        steps.keeps = shape.rolled
+        closing = steps.block(shape.closing[cut + 1 :], first, (leave, first))
+        chosen = 0
+        if shape.last:
+            steps.keeps, chosen = (*shape.rolled, *shape.card), self._slots[ast.unparse(shape.last.targets)]
+            self._deciding = steps.decision(shape.shown[shape.last.value.lineno].call.args[0], closing)
+            closing = steps.block(shape.closing[:cut], self._deciding, (leave, first))
+        self._steps, self.returned = steps, set[type]()
+        inputs = [[self._slots[k] for k in self._varying(step)] for step in steps]
+        self._code = Code(
+            *(np.array([getattr(step, k) for step in steps]) for k in ("kind", "next", "other")),
+            np.cumsum([0, *map(len, inputs)]),
+            np.array([slot for slots in inputs for slot in slots], np.int64),
+            *(closing, chosen, np.array([self._slots[k] for k in shape.rolled], np.int64)),
+            np.array([self.values.number(v) for roll in self.rolls for v in roll], np.int64),
+            *(np.array(self.ends), self._question.sign),
+        )
+        self._memory = _new_memory(len(self._slots), len(self.ends))
+        self._worth, self._picks = self.graph.values.copy(), np.zeros(len(self.graph.owners), np.int32)
+        return first
+
+    def _varying(self, step: Step) -> list[str]:
+        return [word for word in step.inputs if word in self._slots]
+
+    def _load(self, numbers: dict[str, int]) -> None:
+        for word in numbers.keys() & self._slots.keys():
+            self._memory.frame[self._slots[word]] = numbers[word]
+
+    def _advance(self, most: int) -> None:
+        game, order = self._run.game, self._run.order
+        compiled(loops.advance)(self._code, self._memory, game, order, self._picks, self._worth, most)
+
+    def _provide(self) -> None:
+        """Give the loop what it has stopped for."""
+        memory = self._memory
+        if memory.marks[NEED] == loops.NEW_ENTRY:
+            self._fill(int(memory.marks[FILLED]))
+        elif memory.marks[NEED] == loops.FULL:
+            entries, cards = (with_room(t, len(memory.key)) for t in (memory.entries, memory.cards))
+            for table, vectors in ((entries, (memory.starts, memory.gains)), (cards, (memory.worth, memory.stages))):
+                for vector in vectors:
+                    vector.resize(len(table.offsets), refcheck=False)
+            self._memory = memory._replace(entries=entries, cards=cards)
+        elif memory.marks[NEED] != loops.GOING:
+            raise Unfit("its turns can repeat, or are very many")
+
+    def _given(self, step: Step, numbers: list[int]) -> dict[str, Any]:
+        known = self._first | dict(zip(self._varying(step), numbers, strict=True))
+        return {k: 0 if k in self._totals else self.values[known[k]] for k in step.inputs}
+
+    def _fill(self, entry: int) -> None:
+        """Run a step on values that are new to it."""
+        memory, table = self._memory, self._memory.entries
+        if entry > _MOST_ENTRIES:
+            raise Overrun(f"its scoring has over {_MOST_ENTRIES:,} cases")
+        *numbers, number = table.items[table.offsets[entry] : table.offsets[entry + 1]].tolist()
+        step = self._steps[number]
+        after = step.run(*self._given(step, numbers).values())
+        gain, result, options = self._reward(after), after.get(RESULT, True), []
+        if step.kind == loops.RETURN:
+            self.returned.add(type(result))
+            gain, result = float(as_number(result)), True
+        elif step.kind == loops.DECIDE:
+            options = list(map(self.values.number, view_at("", 0, result, ()).options))
+        was = dict(zip(self._varying(step), numbers, strict=True))
+        now = self.values.numbers({k: v for k, v in after.items() if k in self._slots})
+        changed = {word: value for word, value in now.items() if value != was.get(word)}
+        if (kept := changed.keys() & step.keeps) or len(options) > _MOST_OPTIONS:
+            raise Unfit(f"it changes '{min(kept, default='')}' in the middle of a turn")
+        words = [len(options) or bool(result), len(changed)]
+        words += [*(x for word, value in changed.items() for x in (self._slots[word], value)), *options]
+        start = int(memory.starts[entry])
+        extend(memory.words, start + len(words))
+        memory.words[start : start + len(words)], memory.starts[entry + 1] = words, start + len(words)
+        memory.gains[entry], memory.marks[FILLED] = gain, entry + 1
+
+    def _reward(self, variables: dict[str, Any]) -> float:
+        return sum(sign * float(as_number(variables.get(k, 0))) for k, sign in self._totals.items())
+
+
+def _new_memory(variables: int, ends: int) -> Memory:
+    entries, cards = (new_table(256, 1024 + variables, np.int32) for _ in range(2))
+    size = len(entries.offsets)
+    key, frame, spare = (np.zeros(variables + 1, np.int64) for _ in range(3))
+    return Memory(
+        *(entries, np.zeros(size, np.int64), np.zeros(size, np.int32), np.zeros(size)),
+        *(cards, np.zeros(size), np.zeros(size, np.int8), key, frame, spare),
+        path=np.zeros(2 * _MOST_TURNS, np.int64),
+        values=np.zeros(_MOST_TURNS * ends),
+        options=np.zeros(_MOST_OPTIONS),
+        marks=np.array([loops.GOING, 0, -1, 0, 0]),
+    )
