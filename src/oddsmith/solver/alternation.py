@@ -6,7 +6,7 @@ goes first, for as long as compiling would take, and each later turn is four tim
 starts afresh in each of its turns, and compiled code goes on from where it was.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from importlib.util import find_spec
 from typing import TypeVar
 
@@ -30,13 +30,21 @@ def sooner(
     natively: Callable[[], Iterator[T | None]],
     budget: Budget,
     shortcuts: Shortcuts,
+    *,
+    turn: int = COMPILING,
+    matched: Callable[[], Collection[str]] = tuple,
 ) -> T:
-    """The first answer. `natively` charges the budget, and gives None until it has one."""
+    """The first answer. `natively` charges the budget, and gives None until it has one.
+
+    `turn` is Python's first, and `matched` gives any more shortcuts that compiled code can match.
+    """
     slices: Iterator[T | None] | None = None
-    turn = COMPILING
+
+    def unmatched() -> set[str]:
+        return {name for name, _, _ in shortcuts.taken} - {*_WITHIN_A_TURN, *matched()}
 
     def may_switch() -> bool:
-        if reason := _obstacle(budget, shortcuts, is_compiled=slices is not None):
+        if reason := _obstacle(budget, unmatched(), is_compiled=slices is not None):
             shortcuts.bar(reason, "native")
         return shortcuts.allows("native")
 
@@ -50,7 +58,7 @@ def sooner(
             complaint, can_go_on = error.args, budget.gave_way
         finally:
             budget.begin_turn()
-        shrinks = any(name not in _WITHIN_A_TURN for name, _, _ in shortcuts.taken)
+        shrinks = bool(unmatched())
         until = (
             budget.work + COMPILING * (not slices) + turn * (_SHORT_TURN if shrinks else _LONG_TURN)
         )
@@ -68,9 +76,9 @@ def sooner(
         budget.states, turn = 0, 4 * turn
 
 
-def _obstacle(budget: Budget, shortcuts: Shortcuts, *, is_compiled: bool) -> str:
+def _obstacle(budget: Budget, unmatched: set[str], *, is_compiled: bool) -> str:
     """Why compiled code should not be tried, if there is a reason."""
-    if essential := [name for name in _ESSENTIAL if shortcuts.was_taken(name)]:
+    if essential := [name for name in _ESSENTIAL if name in unmatched]:
         return f"it lacks the shortcut {essential[0]}"
     if budget.is_spent or budget.max_work - budget.work < 1.5 * COMPILING * (not is_compiled):
         return "too little of the budget was left"

@@ -25,7 +25,7 @@ from oddsmith.strategy.solving import may_go_on_for_ever
 from oddsmith.strategy.whole import WholeGraph
 
 _SIGNS = {"max": 1, "min": -1}
-_FEW_STATES = 150_000
+_FEW_STATES = 50_000, 1_000_000  # in Python, and in compiled code
 
 
 def best(
@@ -92,17 +92,18 @@ def _trusted(question: Question) -> Solution:
 
 def _solution(question: Question, shortcuts: Shortcuts) -> Solution:
     """A game of turns is solved as such only if it is large, since a whole graph answers more."""
-    budget, most, unfit = question.budget, question.budget.max_states, ""
+    budget, unfit = question.budget, ""
+    most: Any = budget.max_states, budget.given_states
     if shortcuts.allows("order") and (cards := _cards(question)):
         from oddsmith.strategy.turns.shape import Unfit
         from oddsmith.strategy.turns.solution import ByTurns
 
-        budget.max_states = min(most, _FEW_STATES)
         try:
             with suppress(TooLargeError):
+                budget.max_states, budget.given_states = map(min, most, _FEW_STATES)
                 return _whole(question, Shortcuts(shortcuts.off))
         finally:
-            budget.max_states = most
+            budget.max_states, budget.given_states = most
         try:
             with _solving(question):
                 return ByTurns(cards, question)

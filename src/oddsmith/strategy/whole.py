@@ -1,7 +1,7 @@
 """A solved graph, and what can be read from it: advice, visits, outcomes and hidden variables."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 
 from oddsmith.dist import Dist, solved
 from oddsmith.model.rng.decisions import View
+from oddsmith.solver.choices.exploring import sampled_decisions
 from oddsmith.solver.paths.choices import CHANCE, END, ChoiceGraph
 from oddsmith.strategy.positions import Advice
 from oddsmith.strategy.question import Question
@@ -19,6 +20,7 @@ from oddsmith.strategy.tables import Options, slack_of
 from oddsmith.strategy.values import Flow, flow_of, plain
 
 _SAMPLE = 40
+_RETRACED = 30_000  # states
 
 
 class WholeGraph(Solution):
@@ -74,21 +76,26 @@ class WholeGraph(Solution):
         nodes = np.flatnonzero(graph.owners < CHANCE)
         if len(nodes) == graph.view_count:
             return ()
-        options, names = Options(graph, seen, self.question.sign), set[str]()
+        options = Options(graph, seen, self.question.sign)
         shared = np.flatnonzero(options.varies())
-        for view in shared[:: len(shared) // _SAMPLE + 1]:
-            alike = nodes[graph.views[nodes] == view].tolist()
-            states = [
-                (graph.variables(node), options.worth_at(node))
-                for node in islice(alike, 10 * _SAMPLE)
-            ]
+        groups: dict[Any, list[tuple[Mapping[str, Any], Any]]] = {}
+        if graph.variables:
+            for view in shared[:: len(shared) // _SAMPLE + 1].tolist():
+                alike = nodes[graph.views[nodes] == view][: 10 * _SAMPLE].tolist()
+                groups[view] = [(graph.variables(node), options.worth_at(node)) for node in alike]
+        elif len(shared):  # compiled code has no names, so the first states are explored again
+            for at, (shown, found) in enumerate(sampled_decisions(self.question.model, _RETRACED)):
+                groups.setdefault(graph.find(shown), []).append((found, np.array([at])))
+            groups = {view: groups[view] for view in shared.tolist() if view in groups}
+        names, least = set[str](), self.slack(self.value)
+        for states in islice(groups.values(), _SAMPLE):
             for variables, worth in states[:: len(states) // 5 + 1]:
                 differences = [
                     [name for name in variables if variables[name] != other.get(name)]
                     for other, theirs in states
-                    if max(abs(theirs - worth), default=0) > self.slack(self.value)
+                    if max(abs(theirs - worth)) > least
                 ]
-                names.update(*sorted(differences, key=len)[:1])
+                names.update(*sorted(filter(None, differences), key=len)[:1])
         return tuple(sorted(names))
 
     def _likeliest(self, most: int) -> list[int]:

@@ -5,9 +5,11 @@ from enum import Enum
 from typing import Any
 
 from oddsmith.compiler.library.intrinsics import (
+    decision,
     each,
     give_up,
     hash_of,
+    is_exploring,
     is_instance,
     is_short_tuple,
     refuse,
@@ -19,6 +21,10 @@ from oddsmith.compiler.library.registry import splits
 def followed(options: Any, seeing: Any, player: Any) -> Any:
     offered = tuple(sorted(options) if isinstance(options, (set, frozenset)) else options)
     hash_of(offered)  # which does not compile unless they can be hashed
+    if is_exploring():
+        if not offered or not (player == 0 or player == 1):
+            give_up()
+        return offered[decision(2 * len(offered) + player, (int(player), offered, _shown(seeing)))]
     if player == 0:
         return _asked(strategy_of(0), offered, _shown(seeing))
     return _asked(strategy_of(1), offered, _shown(seeing)) if player == 1 else give_up()

@@ -1,7 +1,18 @@
 """Explores a model's choices, starting again whenever a guess about its code fails."""
 
-from collections.abc import Mapping
-from contextlib import closing
+import ast
+from collections.abc import Iterator, Mapping
+from functools import cache
+from types import FunctionType
+from oddsmith.model.code.source import read_source
+from oddsmith.model.rng.decisions import View
+from oddsmith.solver.alternation import sooner
+from oddsmith.solver.facts.reads import ORDER
+from oddsmith.solver.facts.survey import Survey
+from oddsmith.solver.facts.unit import ModelContext, Unit
+from oddsmith.solver.paths.assumptions import FailedAssumptions
+from oddsmith.solver.shortcuts.rewards import running_totals
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -38,6 +49,7 @@ from oddsmith.solver.states.thawing import thaw_all
 
 _TOLERANCE = 1e-16
 _BATCH = 256
+_FIRST_TURN = 60_000  # units of work, which is some thousands of states
 # A game that needs this many steps to reach some state most likely has states without end.
 _DEEPEST = 20_000
 _SAMPLE = 50_000
@@ -46,15 +58,68 @@ _CUT_NOTE = "A draw that has no largest value was followed until less than 1e-16
 
 def explore(model: Model, fractions: bool, budget: Budget, shortcuts: Shortcuts) -> ChoiceGraph:
     """Every state of the game, under all the choices."""
-    rng, numbers = BranchingRng(), Fractions() if fractions else Floats()
     if "require" in model.reach.mentioned:
-        shortcuts.bar("a game that fails require() would keep its rewards", "rewards")
+        shortcuts.bar("a game that fails require() starts again", "rewards", "native")
+    if fractions:
+        shortcuts.bar("it has no fractions", "native")
+
+    @cache
+    def rewritten() -> tuple[Model, dict[str, int]]:
+        from oddsmith.solver.native.decks import with_sorted_decks
+
+        if not (found := unit_of(model, shortcuts)):
+            return model, {}
+        totals = running_totals(found[0])
+        return with_sorted_decks(model, *found) or model, totals
+
+    def natively() -> Iterator[ChoiceGraph | None]:
+        from oddsmith.solver.native.choices import choice_graph
+
+        return choice_graph(*rewritten(), budget, shortcuts)
+
+    def matched() -> tuple[str, ...]:
+        deals = shortcuts.was_taken("face_down") and rewritten()[0] is not model
+        return "tallies", *("face_down", "card_classes", "order") * deals
+
+    in_python = partial(_in_python, model, fractions, budget, shortcuts)
+    return sooner(in_python, natively, budget, shortcuts, turn=_FIRST_TURN, matched=matched)
+
+
+def unit_of(model: Model, shortcuts: Shortcuts) -> tuple[Unit, ast.FunctionDef] | None:
+    """The model's own function as it was written, and its tree."""
+    if not (source := read_source(model.function)):
+        return None
+    context = ModelContext(Survey(model), _tree_of, {}, set(), {}, shortcuts)
+    return Unit(model.function, source.tree.body, context, FailedAssumptions(), ORDER), source.tree
+
+
+def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
+    source = read_source(function)
+    return source.tree if source else None
+
+
+def sampled_decisions(model: Model, most: int) -> list[tuple[View, Mapping[str, Any]]]:
+    """The view and the variables at each decision among a game's first states."""
+    found: list[tuple[View, Mapping[str, Any]]] = []
+    with suppress(TooLargeError):
+        _in_python(model, False, Budget(most), Shortcuts(), found)
+    return found
+
+
+def _in_python(
+    model: Model, fractions: bool, budget: Budget, shortcuts: Shortcuts, sample: Any = None
+) -> ChoiceGraph:
+    rng, numbers = BranchingRng(), Fractions() if fractions else Floats()
     with capture(model, rng) as watch:
         try:
             with budget.enforced():
                 choices = _Choices(model, rng, watch, numbers, _TOLERANCE, budget, shortcuts)
                 with closing(choices.reprs):
-                    return choices.graph()
+                    try:
+                        return choices.graph()
+                    finally:
+                        if sample is not None:
+                            sample += choices.decisions()
         except (Overrun, Inexact, Crash) as signal:
             error = explained(signal, model, watch, budget)
             if isinstance(error, TooLargeError) or isinstance(signal, Inexact):
@@ -66,6 +131,8 @@ def explore(model: Model, fractions: bool, budget: Budget, shortcuts: Shortcuts)
 
 
 class _Choices(Games):
+    _frames: Frames | None = None
+
     def _begin(self) -> None:
         flying.clear()
         self._watch.snapshot.restore()
@@ -77,11 +144,18 @@ class _Choices(Games):
         self._engine.calls.guards = self._survey.handlers
         self._rng._strategies = Undecided(), Undecided()
 
+    def decisions(self) -> Iterator[tuple[View, Mapping[str, Any]]]:
+        """The view and the variables at each decision so far."""
+        frames = self._frames
+        for node, view in enumerate(frames.nodes.views if frames else ()):
+            if frames and view >= 0:
+                yield frames.nodes.shown[view], _variables(frames, node)
+
     def graph(self) -> ChoiceGraph:
         self._budget.in_model = True
         shortcuts = self._assumptions.shortcuts
         while not shortcuts.replay:
-            frames = Frames(self._pausing)
+            frames = self._frames = Frames(self._pausing)
             try:
                 return self._by_frames(frames)
             except (HiddenDraw, HiddenDecision) as hidden:
@@ -124,6 +198,7 @@ class _Choices(Games):
             if done == level_ends:
                 level_ends, depth = len(frames.keys), depth + 1
                 if depth > _DEEPEST and budget.max_states == MOST_STATES:
+                    self._assumptions.shortcuts.bar("its states have no end", "native")
                     raise Overrun("the game's states seem to have no end (max_states= looks on)")
         engine.shared_values.inspect()
         engine.freezer.check_unchanged()

@@ -14,7 +14,8 @@ from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
 from oddsmith.model.outcomes import BadOutcome
-from oddsmith.solver.choices.nodes import Arrival, Nodes, as_number
+from oddsmith.solver.choices.nodes import Arrival, Nodes
+from oddsmith.solver.paths.choices import as_number
 from oddsmith.solver.choices.pausing import Pause, PausingEngine
 from oddsmith.solver.explore.calls import by_keyword
 from oddsmith.solver.explore.program import Program

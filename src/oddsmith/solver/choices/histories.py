@@ -5,7 +5,8 @@ from typing import Any
 
 from oddsmith.model.rng.decisions import Table, View
 from oddsmith.model.signals import Rejected
-from oddsmith.solver.choices.nodes import Arrival, Nodes, as_number
+from oddsmith.solver.choices.nodes import Arrival, Nodes
+from oddsmith.solver.paths.choices import as_number
 from oddsmith.solver.paths.replay import Chooser
 from oddsmith.solver.paths.signals import Crash, Overrun
 

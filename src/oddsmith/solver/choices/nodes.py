@@ -91,17 +91,6 @@ class Nodes:
         self.views.append(view)
 
 
-def as_number(value: Any) -> Any:
-    """What a game returned, if its mean can be taken."""
-    outcome: Any = as_outcome(value)
-    if not isinstance(outcome, Real | Decimal) or abs(outcome) == math.inf:
-        raise BadOutcome(
-            f"a game returned {outcome!r}, and best play needs a finite number, or True or False. "
-            "Return what player 0 wants to make large, such as `winner == 0`."
-        )
-    return outcome
-
-
 def as_fraction(number: Any) -> Fraction:
     """A number that the model gave. A float is the decimal that it is printed as.
 

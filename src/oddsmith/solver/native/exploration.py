@@ -53,7 +53,7 @@ class Exploration:
         except Exception as error:  # a fault of the compiler's must not cost the user an answer
             raise Unexplored(f"the compiler failed: {error!r}") from None
         self._machine = new_machine(self.step)
-        kinds = self._machine.kinds
+        kinds, self.base = self._machine.kinds, self._machine.base
         self._is_anchor = ((kinds != Kind.WHOLE) & (kinds != Kind.UNIFORM)).astype(np.int64)
         self._is_chain = bool(model.state_name)
         self._memo = self._new_memo(_FIRST_KEYS)
@@ -114,6 +114,10 @@ class Exploration:
         """Free the memory that only further exploring would need."""
         del self._memo
         self.graph = self.graph._replace(states=self.graph.states._replace(slots=np.zeros(0)))
+
+    def forget_states(self) -> None:
+        """Free the states' keys too, once no end is left to read."""
+        self.graph = self.graph._replace(states=new_table(1, 0, np.uint8))
 
     def _words(self, table: Table, number: int) -> list[int]:
         packed = table.items[table.offsets[number] : table.offsets[number + 1]].tobytes()

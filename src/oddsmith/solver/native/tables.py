@@ -8,7 +8,7 @@ from oddsmith.compiler.llvm.cuts import POINTER
 from oddsmith.compiler.routines import compiled
 
 NO_ROOM = -1
-_LOW = 2**32 - 1
+_LOW, _POSITIVE = 2**32 - 1, 2**63 - 1
 _MIX = 0x2545F4914F6CDD1D
 _LEAST, _LONG, _ADDRESS = -16, 224, 232
 
@@ -32,10 +32,35 @@ def new_table(keys: int, items: int, dtype: type) -> Table:
 
 def intern(table: Table, key: Any, size: int) -> int:
     """The number of the key that is the first `size` items of `key`."""
+    code = _code(key, size)
+    slots, items, slot = table.slots, table.items, _slot(table, key, size, code)
+    if slots[slot]:
+        return int(slots[slot] & _LOW) - 1
+    number = table.count[0]
+    start = table.offsets[number]
+    if number + 1 == len(table.offsets) or start + size > len(items):
+        return NO_ROOM
+    for i in range(size):
+        items[start + i] = key[i]
+    table.offsets[number + 1], table.count[0] = start + size, number + 1
+    slots[slot] = code << 32 | number + 1
+    return int(number)
+
+
+def find(table: Table, key: Any, size: int) -> int:
+    """The same without adding it: -1 if it is not there. This also runs as Python."""
+    return int(table.slots[_slot(table, key, size, _code(key, size))] & _LOW) - 1
+
+
+def _code(key: Any, size: int) -> int:
     code = size
     for i in range(size):
-        code = (code ^ code >> 32 ^ key[i]) * _MIX
-    code = (code ^ code >> 29) * _MIX >> 32 & 0x7FFFFFFF
+        code = (code ^ code >> 32 ^ key[i]) * _MIX & _POSITIVE
+    return (code ^ code >> 29) * _MIX >> 32 & 0x7FFFFFFF
+
+
+def _slot(table: Table, key: Any, size: int, code: int) -> int:
+    """The slot that holds a key, or else the free one for it."""
     slots, items, mask = table.slots, table.items, len(table.slots) - 1
     slot = code & mask
     while slots[slot]:
@@ -46,17 +71,9 @@ def intern(table: Table, key: Any, size: int) -> int:
             for i in range(0 if differs else size):
                 differs |= items[start + i] ^ key[i]
             if not differs:
-                return int(number)
+                break
         slot = slot + 1 & mask
-    number = table.count[0]
-    start = table.offsets[number]
-    if number + 1 == len(table.offsets) or start + size > len(items):
-        return NO_ROOM
-    for i in range(size):
-        items[start + i] = key[i]
-    table.offsets[number + 1], table.count[0] = start + size, number + 1
-    slots[slot] = code << 32 | number + 1
-    return int(number)
+    return slot
 
 
 def with_room(table: Table, size: int) -> Table:

@@ -1,5 +1,9 @@
 """A game with choices as flat arrays: what an exploration gives, and best play takes."""
 
+import math
+from decimal import Decimal
+from numbers import Real
+from oddsmith.model.outcomes import BadOutcome, as_outcome
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -39,8 +43,8 @@ class ChoiceGraph:
     """The number of a view, or -1."""
     outcome: Callable[[int], Any]
     """What the game returns at an end, apart from the rewards on the way."""
-    variables: Callable[[int], Mapping[str, Any]] = lambda node: {}
-    """The live variables at a decision, in any form that can be compared."""
+    variables: Callable[[int], Mapping[str, Any]] | None = None
+    """The live variables at a decision, in any form that can be compared, if they are known."""
     notes: tuple[str, ...] = ()
 
     @property
@@ -103,3 +107,14 @@ class ChoiceGraph:
         even = self.one / np.repeat(sizes, sizes).astype(self.chances.dtype)
         chances = np.where(np.repeat(deciding, sizes), even, self.chances)
         return replace(self, chances=chances, owners=np.where(deciding, CHANCE, self.owners))
+
+
+def as_number(value: Any) -> Any:
+    """What a game returned, if its mean can be taken."""
+    outcome: Any = as_outcome(value)
+    if not isinstance(outcome, Real | Decimal) or abs(outcome) == math.inf:
+        raise BadOutcome(
+            f"a game returned {outcome!r}, and best play needs a finite number, or True or False. "
+            "Return what player 0 wants to make large, such as `winner == 0`."
+        )
+    return outcome

@@ -21,8 +21,8 @@ from oddsmith.strategy.grading import NoDraws
 from oddsmith.model.outcomes import as_outcome
 from oddsmith.model.reading import read_model
 from oddsmith.model.rng.decisions import view_at
-from oddsmith.solver.choices.exploring import explore
-from oddsmith.solver.choices.nodes import as_number
+from oddsmith.solver.choices.exploring import explore, unit_of
+from oddsmith.solver.paths.choices import as_number
 from oddsmith.solver.facts.unit import ModelContext, Unit
 from oddsmith.solver.native.tables import extend, new_table, with_room
 from oddsmith.solver.paths.budget import Budget
@@ -46,12 +46,12 @@ _SLICE = 30_000_000  # edges
 
 def cards_of(question: Question) -> "Cards | None":
     """The game as one of turns, if its code has that shape."""
-    model, source = question.model, read_source(question.model.function)
-    if not source or model.scratch or model.function.__closure__ or "require" in model.reach.mentioned:
+    model = question.model
+    if model.scratch or model.function.__closure__ or "require" in model.reach.mentioned:
         return None
-    survey = Survey(model)
-    context = ModelContext(survey, lambda f: (read := read_source(f)) and read.tree, {}, set(), {})
-    unit = Unit(model.function, source.tree.body, context, FailedAssumptions(), ORDER)
+    if not (found := unit_of(model, Shortcuts())):
+        return None
+    unit, survey = found[0], found[0].survey
     if survey.needs_replay or survey.unwatched or survey.sees_variables:
         return None
     # An error before the loop is left for the usual way to report.
