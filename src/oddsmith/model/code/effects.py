@@ -6,9 +6,8 @@ their order, or look at their exact types.
 
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
-from dataclasses import dataclass
 from enum import Flag, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class Effect(Flag):
@@ -67,8 +66,8 @@ _FUNCTIONS: dict[str, list[tuple[Effect, str]]] = {
         (_E.ANY_SEQUENCE | _E.REFLECTS | _E.CHANGES, "setattr delattr"),
         (_E.ANY_SEQUENCE, "callable"),
         (_E.NONE, "type"),
-        (_E.REFLECTS, "vars locals dir eval"),
-        (_E.ADDRESS, "globals exec"),
+        (_E.REFLECTS, "vars locals dir"),
+        (_E.ADDRESS, "globals exec eval"),
         (_E.ADDRESS | _E.IDENTITY, "id hash"),
         (_E.ADDRESS, "exit quit SystemExit KeyboardInterrupt GeneratorExit"),
     ],
@@ -156,8 +155,7 @@ _METHODS: list[tuple[Effect, tuple[type, ...], str]] = [
 ]
 
 
-@dataclass(frozen=True)
-class Known:
+class Known(NamedTuple):
     """An entry of the table."""
 
     value: Any
@@ -178,11 +176,11 @@ def known(value: object) -> Known | None:
     ('floor', None)
     """
     for home in [home for home in _unread if home in sys.modules]:
+        names, prefix = vars(sys.modules[home]), "" if home in _BARE else f"{home}."
         for effects, words in _unread.pop(home, ()):
-            for word in filter(vars(sys.modules[home]).__contains__, words.split()):
-                found = _original(vars(sys.modules[home])[word])
-                name = word if home in _BARE else f"{home}.{word}"
-                _known.setdefault(id(found), Known(found, name, effects))
+            for word in filter(names.__contains__, words.split()):
+                found = _original(names[word])
+                _known.setdefault(id(found), Known(found, prefix + word, effects))
     return _known.get(id(_original(value)))
 
 
