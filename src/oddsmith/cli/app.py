@@ -53,29 +53,38 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
     return app
 
 
+def run(arguments: Sequence[str]) -> None:
+    """Run one command, which ends in `SystemExit` unless it fails."""
+    TYPED.set(arguments)
+    build(arguments)(args=list(arguments), prog_name="oddsmith")
+
+
+def complaint(error: Exception) -> str:
+    """What to tell the user of an error."""
+    if isinstance(error, OddsmithError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Out of memory. Ask a smaller question."
+    if os.environ.get("ODDSMITH_DEBUG"):
+        raise error
+    return (
+        f"oddsmith itself failed ({type(error).__name__}: {error}). That is a bug: "
+        "set ODDSMITH_DEBUG=1 to see where, and please report it."
+    )
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return 0, 2 for bad input, or 1 for any other failure."""
-    arguments = sys.argv[1:] if arguments is None else arguments
-    TYPED.set(arguments)
     try:
         with progress_bar():
-            build(arguments)(args=list(arguments), prog_name="oddsmith")
+            run(sys.argv[1:] if arguments is None else arguments)
     except SystemExit as stop:
         if stop.code == _INTERRUPTED:
             complain("Interrupted.")
         return stop.code if stop.code in (0, 2) and isinstance(stop.code, int) else 1
     except KeyboardInterrupt:
         complain("Interrupted.")
-    except OddsmithError as error:
-        complain(str(error))
-        return 2 if isinstance(error, InputError) else 1
-    except MemoryError:
-        complain("Out of memory. Ask a smaller question.")
     except Exception as error:
-        if os.environ.get("ODDSMITH_DEBUG"):
-            raise
-        complain(
-            f"oddsmith itself failed ({type(error).__name__}: {error}). That is a bug: "
-            "set ODDSMITH_DEBUG=1 to see where, and please report it."
-        )
+        complain(complaint(error))
+        return 2 if isinstance(error, InputError) else 1
     return 1

@@ -164,7 +164,7 @@ def command(
 
 def _standings(boards: Sequence["Board"], asked: _Request) -> tuple[Report, list[Picture]]:
     from oddsmith.report.topics.board import charts
-    from oddsmith.report.topics.board.heat_map import heat_map
+    from oddsmith.report.topics.board.heat_map import heat_diagrams, heat_map
     from oddsmith.report.topics.board.standing import Standing, standing_report
 
     if asked.players or asked.starts[1:]:
@@ -188,13 +188,17 @@ def _standings(boards: Sequence["Board"], asked: _Request) -> tuple[Report, list
     heats = [standing.turns for standing in standings]
     return report, [
         Picture(lambda: charts.standing_chart(standings, report.title), asked.plot),
-        Picture(lambda: heat_map(boards, heats, report.title), asked.heat_map),
+        Picture(
+            lambda: heat_map(boards, heats, report.title),
+            asked.heat_map,
+            lambda: heat_diagrams(boards, heats),
+        ),
     ]
 
 
 def _race(boards: Sequence["Board"], asked: _Request) -> tuple[Report, list[Picture]]:
     from oddsmith.report.topics.board import charts
-    from oddsmith.report.topics.board.heat_map import heat_map
+    from oddsmith.report.topics.board.heat_map import heat_diagrams, heat_map
     from oddsmith.report.topics.board.race import race_report
     from oddsmith.report.topics.board.standing import heading
 
@@ -207,11 +211,14 @@ def _race(boards: Sequence["Board"], asked: _Request) -> tuple[Report, list[Pict
     title = heading(boards, "where turns end")
     return report, [
         Picture(
-            lambda: charts.race_chart(boards, races, players, report.title, simulation), asked.plot
+            lambda: charts.race_chart(boards, races, players, report.title, simulation),
+            asked.plot,
+            lambda: charts.race_diagrams(boards, races, players),
         ),
         Picture(
             lambda: heat_map(boards, [race.visits for race in races], title, chances=False),
             asked.heat_map,
+            lambda: heat_diagrams(boards, [race.visits for race in races], chances=False),
         ),
     ]
 
@@ -235,7 +242,11 @@ def _values(boards: Sequence["Board"], asked: _Request) -> tuple[Report, list[Pi
     report = values_report(boards, values)
     title = heading(boards, "where rolls end in the long run")
     return report, [
-        Picture(lambda: charts.values_chart(boards, values, report.title), asked.plot),
+        Picture(
+            lambda: charts.values_chart(boards, values, report.title),
+            asked.plot,
+            lambda: charts.values_diagrams(boards, values),
+        ),
         Picture(
             lambda: heat_map(boards, [board.long_run(per="roll") for board in boards], title),
             asked.heat_map,

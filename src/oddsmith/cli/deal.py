@@ -42,7 +42,7 @@ def command(
 ) -> None:
     """The chance that a hand from a shuffled deck holds what you want."""
     from oddsmith.cards import deal
-    from oddsmith.report.topics.deal import deal_picture, deal_report
+    from oddsmith.report.topics.deal import deal_diagrams, deal_picture, deal_report
 
     odds = deal(
         _deck(deck),
@@ -53,7 +53,11 @@ def command(
         draws=draws,
         fractions=fractions,
     )
-    show(deal_report(odds), format, Picture(lambda: deal_picture(odds), plot))
+    show(
+        deal_report(odds),
+        format,
+        Picture(lambda: deal_picture(odds), plot, lambda: deal_diagrams(odds)),
+    )
 
 
 def _deck(arguments: list[str]) -> str:

@@ -64,7 +64,7 @@ def command(
 ) -> None:
     """Who wins the next game and the series, from each team's recent goals."""
     from oddsmith.report.topics.match import match_report
-    from oddsmith.report.topics.match_plot import match_picture
+    from oddsmith.report.topics.match_plot import match_diagrams, match_picture
     from oddsmith.sports import fit_prior, match
     from oddsmith.sports.live import parse_score
     from oddsmith.sports.sensitivity import alternatives
@@ -114,7 +114,7 @@ def command(
     show(
         match_report(matchup, alternatives(matchup, start), fitted, *bets),
         format,
-        Picture(lambda: match_picture(matchup, fitted), plot),
+        Picture(lambda: match_picture(matchup, fitted), plot, lambda: match_diagrams(matchup)),
     )
 
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TextIO
@@ -18,11 +18,13 @@ from oddsmith.errors import InputError
 from oddsmith.progress import listening
 from oddsmith.report.cells import printable
 from oddsmith.report.document import Report
-from oddsmith.report.formats import data, markup, terminal
+from oddsmith.report.formats import data, markup
 from oddsmith.report.pictures import canvas
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from oddsmith.report.diagrams import Diagram
 
 _PLAIN_SIGNS = {
     "█": "#",
@@ -43,12 +45,30 @@ class Picture(NamedTuple):
 
     draw: "Callable[[], Figure]"
     path: Path | None
+    diagrams: "Callable[[], Sequence[Diagram]]" = list
+
+
+@dataclass
+class Kept:
+    """What a command had to say, for a caller that shows it in its own way."""
+
+    report: Report | None = None
+    pictures: Sequence[Picture] = ()
+    notes: list[str] = field(default_factory=list)
+
+
+KEPT: ContextVar[Kept | None] = ContextVar("kept", default=None)
+"""While this is set, reports and notes go into it, and are not printed."""
 
 
 def show(report: Report, format: str = "table", *pictures: Picture) -> None:
     """Print a report in the chosen format, and its notes on standard error. Save its pictures."""
+    if kept := KEPT.get():
+        kept.report, kept.pictures = report, pictures
+        kept.notes += report.notes
+        return
     _erase_progress()
-    pictures = tuple(Picture(cache(draw), path) for draw, path in pictures)
+    pictures = tuple(picture._replace(draw=cache(picture.draw)) for picture in pictures)
     if format == "html":
         report, page = _page(report, pictures)
         write(page)
@@ -59,7 +79,7 @@ def show(report: Report, format: str = "table", *pictures: Picture) -> None:
         note(str(report.subtitle))  # CSV has no place to say that figures are estimates
     for text in dict.fromkeys(report.notes):
         note(text)
-    for draw, path in pictures:
+    for draw, path, _ in pictures:
         for text in canvas.save(draw(), path) if path else ():
             note(text)
 
@@ -85,6 +105,8 @@ def _page(report: Report, pictures: Sequence[Picture]) -> tuple[Report, str]:
 
 
 def _for_terminal(report: Report) -> str:
+    from oddsmith.report.formats import terminal
+
     if not sys.stdout.isatty():
         return "".join(line.plain + "\n" for line in terminal.lines(report))
     from rich.console import Console
@@ -119,7 +141,10 @@ def _encodable(text: str, stream: TextIO) -> str:
 
 def note(text: str) -> None:
     """Tell the user something that is not the result."""
-    _aside(f"Note: {text}")
+    if kept := KEPT.get():
+        kept.notes.append(text)
+    else:
+        _aside(f"Note: {text}")
 
 
 def complain(text: str) -> None:
@@ -128,6 +153,8 @@ def complain(text: str) -> None:
 
 
 def _aside(text: str) -> None:
+    from oddsmith.report.formats import terminal
+
     _erase_progress()
     lines = [printable(line) for line in text.split("\n")]
     if sys.stderr.isatty() and len(lines) == 1:  # more lines than one are laid out already

@@ -18,6 +18,7 @@ from oddsmith.dist.studies.sweep import Sweep
 from oddsmith.dist.studies.target import Target
 from oddsmith.errors import InputError
 from oddsmith.report.comparison import outcomes_side_by_side
+from oddsmith.report.diagrams import Diagram, panel_diagrams, sweep_diagrams
 from oddsmith.report.document import Report
 from oddsmith.report.pictures.charts import Chart, Panel, convergence_panels, result_panels
 from oddsmith.report.pictures.sweep_plots import sweep_panels
@@ -46,12 +47,17 @@ class Answer:
     report: Report
     panels: Callable[[], Sequence[Panel]] | None = None
     failed: bool = False
+    diagrams: Callable[[], Sequence[Diagram]] | None = None
+    """For a chart whose panels are not of whole results."""
 
     def show(self, chart: Chart, format: str, plot: Path | None) -> None:
         panels, report = self.panels, self.report
         if panels and (plot or chart.kind):
             panels()  # a chart that does not suit is refused before anything is printed
-        pictures = [Picture(lambda: chart.figure(panels(), report.title), plot)] if panels else []
+        pictures = []
+        if panels:
+            diagrams = self.diagrams or (lambda: panel_diagrams(panels()))
+            pictures = [Picture(lambda: chart.figure(panels(), report.title), plot, diagrams)]
         told = report
         if chart.title:  # what was asked stays in sight
             subtitle = f"{report.title}. {report.subtitle or ''}".strip()
@@ -109,7 +115,9 @@ def swept(
         table = outcomes_side_by_side(named)
         report = replace(report, tables=[*report.tables, table.unseen() if asked else table])
     panels = partial(_panels, sweep, statistics, asked, wanted)
-    return Answer(with_curves(report, named, wanted.chart, asked), panels, cut_short(results[-1]))
+    diagrams = partial(sweep_diagrams, sweep, statistics) if grid or asked else None
+    report = with_curves(report, named, wanted.chart, asked)
+    return Answer(report, panels, cut_short(results[-1]), diagrams)
 
 
 def _panels(

@@ -72,7 +72,7 @@ def command(
     encoding: EncodingOption = None,
 ) -> None:
     """How long a passenger who turns up at a random time will wait."""
-    from oddsmith.report.topics.wait import wait_picture, wait_report
+    from oddsmith.report.topics.wait import wait_diagrams, wait_picture, wait_report
     from oddsmith.waiting import from_arrivals, from_gaps, from_gtfs
 
     weights = _weights(typed or [])
@@ -123,7 +123,13 @@ def command(
             encoding=encoding,
             where=_wanted(where),
         )
-    show(wait_report(waiting, waited), format, Picture(lambda: wait_picture(waiting, waited), plot))
+    show(
+        wait_report(waiting, waited),
+        format,
+        Picture(
+            lambda: wait_picture(waiting, waited), plot, lambda: wait_diagrams(waiting, waited)
+        ),
+    )
 
 
 def _wanted(conditions: Sequence[str] | None) -> dict[str, list[str]]:

@@ -129,18 +129,26 @@ def result_panels(
         runs = {label: r.convergence() for label, r in named.items() if isinstance(r, Estimate)}
         return convergence_panels(runs, statistics)
     parts = by_part(named, statistics, numbers=kind in cumulative.KINDS)
-    return [partial(_part, named=each, kind=kind, part=part) for part, each in parts.items()]
+    return [ResultsPanel(each, kind, part) for part, each in parts.items()]
 
 
-def _part(ax: "Axes", named: Mapping[Any, Result[Any]], kind: str | None, part: str | None) -> None:
-    if kind in cumulative.KINDS:
-        cumulative.draw_cumulative(ax, named, kind)
-    else:
-        draw_results(ax, named, kind)
-    if part and ax.get_xlabel().startswith("Outcome"):
-        ax.set_xlabel(ax.get_xlabel().replace("Outcome", canvas.plain(part), 1))
-    elif part:
-        ax.set_ylabel(canvas.plain(part))
+@dataclass(frozen=True)
+class ResultsPanel:
+    """A panel of results, or of one part of their outcomes."""
+
+    named: Mapping[Any, Result[Any]]
+    kind: str | None
+    part: str | None
+
+    def __call__(self, ax: "Axes") -> None:
+        if self.kind in cumulative.KINDS:
+            cumulative.draw_cumulative(ax, self.named, self.kind)
+        else:
+            draw_results(ax, self.named, self.kind)
+        if self.part and ax.get_xlabel().startswith("Outcome"):
+            ax.set_xlabel(ax.get_xlabel().replace("Outcome", canvas.plain(self.part), 1))
+        elif self.part:
+            ax.set_ylabel(canvas.plain(self.part))
 
 
 def convergence_panels(

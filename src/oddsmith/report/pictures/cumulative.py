@@ -25,44 +25,52 @@ _MOST_POINTS = 1000
 def draw_cumulative(ax: "Axes", named: Mapping[Any, Result[Any]], kind: str) -> None:
     """A curve for each result, inside its 95% band if it is an estimate."""
     _require_numbers(list(named.values()), kind)
-    xs, shown = all_outcomes(*named.values()), bulk(*named.values())
-    whole = all(isinstance(x, int) for x in shown)
-    # A line may join neighbouring whole numbers. Across a gap the chance stays level, then steps.
-    step: Any = "pre" if kind == "at-least" else "post"
-    if whole and shown[-1] - shown[0] < _MOST_POINTS:
-        shown, step = list(range(shown[0], shown[-1] + 1)), None
-    shown = [*shown[: -1 : -(-len(shown) // _MOST_POINTS)], shown[-1]]
-    places = list(map(float, shown))
-    for (label, result), style in zip(named.items(), styles(len(named)), strict=True):
-        chances = list(map(float, map(_curve(result, kind), shown)))
+    shown, step, remarks = places(list(named.values()), kind)
+    xs = list(map(float, shown))
+    for (name, result), style in zip(named.items(), styles(len(named)), strict=True):
+        chances = list(map(float, map(curve(result, kind), shown)))
         ax.plot(
-            places,
+            xs,
             chances,
-            label=legend_name(label, result, alone=len(named) == 1),
+            label=legend_name(name, result, alone=len(named) == 1),
             drawstyle=f"steps-{step}" if step else "default",
             markersize=4 * (len(shown) <= _MOST_MARKED),
             clip_on=False,
             **style,
         )
         if isinstance(result, Estimate):
-            ends = [chance.confidence() for chance in map(_curve(result, kind), shown)]
+            ends = [chance.confidence() for chance in map(curve(result, kind), shown)]
             lows, highs = zip(*ends, strict=True)
-            ax.fill_between(places, lows, highs, step=step, color=style["color"], alpha=0.25, lw=0)
-    if whole:
-        whole_ticks(ax, places[-1])
-    side = "more" if kind == "at-least" else "less"
-    cut = " (thin tails left out)" * (shown[0] != xs[0] or shown[-1] != xs[-1])
-    ax.set(xlabel=f"Outcome{cut}", ylabel=f"Chance of this or {side}", ylim=(0, 1))
+            ax.fill_between(xs, lows, highs, step=step, color=style["color"], alpha=0.25, lw=0)
+    if all(isinstance(x, int) for x in shown):
+        whole_ticks(ax, xs[-1])
+    ax.set(xlabel=f"Outcome{remarks}", ylabel=label(kind), ylim=(0, 1))
     tidy(ax, chance="y")
     if ax.get_legend_handles_labels()[1]:
         legend(ax)
+
+
+def places(results: Sequence[Result[Any]], kind: str) -> tuple[list[Any], Any, str]:
+    """The outcomes to draw, on which side of each the curve steps, and what was left out."""
+    xs, shown = all_outcomes(*results), bulk(*results)
+    # A line may join neighbouring whole numbers. Across a gap the chance stays level, then steps.
+    step: str | None = "pre" if kind == "at-least" else "post"
+    if all(isinstance(x, int) for x in shown) and shown[-1] - shown[0] < _MOST_POINTS:
+        shown, step = list(range(shown[0], shown[-1] + 1)), None
+    shown = [*shown[: -1 : -(-len(shown) // _MOST_POINTS)], shown[-1]]
+    return shown, step, " (thin tails left out)" * (shown[0] != xs[0] or shown[-1] != xs[-1])
+
+
+def label(kind: str) -> str:
+    """What the height of a curve means."""
+    return f"Chance of this or {'more' if kind == 'at-least' else 'less'}"
 
 
 def cumulative_table(named: Mapping[str, Result[Any]], kind: str, part: str | None = None) -> Table:
     """A row for each result and outcome. People see the results side by side, at round outcomes."""
     results = list(named.values())
     _require_numbers(results, kind)
-    curves = {label: _curve(result, kind) for label, result in named.items()}
+    curves = {label: curve(result, kind) for label, result in named.items()}
     marks = bulk(*results)
     if len(marks) > _MOST_ROWS + 1:
         whole = all(isinstance(x, int) for x in marks)
@@ -75,7 +83,7 @@ def cumulative_table(named: Mapping[str, Result[Any]], kind: str, part: str | No
         None,
         None,
         [Column(None, f"{part}: {words}" if part else words.capitalize(), "integer"), *columns],
-        [[short(x), *(curve(x) for curve in curves.values())] for x in marks],
+        [[short(x), *(each(x) for each in curves.values())] for x in marks],
     )
     rows = [
         [label, part, x, curves[label](x)]
@@ -91,7 +99,7 @@ def _require_numbers(results: Sequence[Result[Any]], kind: str) -> None:
         raise InputError(f"An {kind} chart needs outcomes that are numbers. Draw bars.")
 
 
-def _curve(result: Result[Any], kind: str) -> Callable[[Any], Any]:
+def curve(result: Result[Any], kind: str) -> Callable[[Any], Any]:
     """`result.at_least` or `result.at_most`, but quick to ask many times."""
     own, (above, below) = list(result), running_totals(result)
     zero: Any = 0 * below[0] if below else 0.0

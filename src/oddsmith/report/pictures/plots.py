@@ -1,9 +1,9 @@
 """Draws distributions and estimates."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from operator import truediv
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddsmith.dist import Estimate, Figure
 from oddsmith.dist.bands import Band, all_outcomes, bands, bulk, is_numeric, spacing, trimmed
@@ -20,21 +20,35 @@ _MOST_NAMES = 20
 _MOST_GROUPED_BARS = 48
 
 
+class NumberLine(NamedTuple):
+    """A band of whole numbers is as high as its average outcome, so a short one makes no dip."""
+
+    bands: Sequence[Band]
+    middles: Sequence[float]
+    widths: Sequence[float]
+    sizes: Sequence[int]
+    whole: bool
+    remarks: str
+
+    def suits_bars(self, results: Sequence[Result[Any]]) -> bool:
+        return len(results) == 1 or len(self.bands) * len(results) <= _MOST_GROUPED_BARS
+
+
 def draw_results(ax: "Axes", named: Mapping[Any, Result[Any]], kind: str | None = None) -> None:
     """Bars along a number line, or a bar a name; a legend if there are several or an estimate."""
     labels = [legend_name(label, result, alone=len(named) == 1) for label, result in named.items()]
     results = list(named.values())
-    is_noisy = any(isinstance(result, Estimate) for result in results)
-    grouped = bands(*results, most=_MOST_BARS if is_noisy else _MOST_EXACT_BARS)
-    if is_numeric(*results) and _evenly_spread(grouped):
-        _along_numbers(ax, results, labels, trimmed(grouped), kind)
+    if line := number_line(results):
+        _along_numbers(ax, results, labels, line, kind)
     else:
-        _by_name(ax, results, labels, bands(*results, most=_MOST_NAMES))
+        _by_name(ax, results, labels, named_bands(results))
     if any(labels):
         legend(ax)
 
 
-def legend_name(label: Any, result: Any, *, alone: bool) -> str:
+def legend_name(
+    label: Any, result: Any, *, alone: bool, escape: Callable[[Any], str] = plain
+) -> str:
     """A result's name, with what keeps it from being exact and whole. One alone needs no name."""
     remarks = []
     if isinstance(result, Estimate):
@@ -50,7 +64,7 @@ def legend_name(label: Any, result: Any, *, alone: bool) -> str:
     text = "; ".join(remarks)
     if alone:
         return text.capitalize()
-    return f"{plain(label)} ({text})" if text else plain(label)
+    return f"{escape(label)} ({text})" if text else escape(label)
 
 
 def _closed(grouped: Sequence[Band]) -> list[Band]:
@@ -69,16 +83,14 @@ def _evenly_spread(grouped: Sequence[Band]) -> bool:
     return middles[-1] - middles[0] <= 300 * gap or len(grouped) > 2 * _MOST_NAMES
 
 
-def _along_numbers(
-    ax: "Axes",
-    results: Sequence[Result[Any]],
-    labels: Sequence[str],
-    grouped: Sequence[Band],
-    kind: str | None,
-) -> None:
-    """A band of whole numbers is as high as its average outcome, so a short one makes no dip."""
-    thick = bulk(*results)
-    shown = [band for band in _closed(grouped) if band.high >= thick[0] and band.low <= thick[-1]]
+def number_line(results: Sequence[Result[Any]]) -> NumberLine | None:
+    """Where the results' outcomes stand, unless they are better shown by name."""
+    is_noisy = any(isinstance(result, Estimate) for result in results)
+    grouped = bands(*results, most=_MOST_BARS if is_noisy else _MOST_EXACT_BARS)
+    if not (is_numeric(*results) and _evenly_spread(grouped)):
+        return None
+    thick, closed = bulk(*results), _closed(trimmed(grouped))
+    shown = [band for band in closed if band.high >= thick[0] and band.low <= thick[-1]]
     middles, gap = _middles(shown)
     whole = all(isinstance(x, int) for band in shown for x in (band.low, band.high))
     banded = any(band.low != band.high for band in shown)
@@ -87,9 +99,27 @@ def _along_numbers(
         unit = spacing([x for x in all_outcomes(*results) if isinstance(x, int)])
         sizes = [(band.high - band.low) // unit + 1 for band in shown]
         widths = [size * unit for size in sizes]
+    remarks = [f"{'averaged ' * whole}in bands of {max(widths):g}"] if banded else []
+    remarks += ["thin tails left out"] if len(shown) < len(grouped) else []
+    said = f" ({', '.join(remarks)})" if remarks else ""
+    return NumberLine(shown, middles, widths, sizes, whole, said)
+
+
+def named_bands(results: Sequence[Result[Any]]) -> list[Band]:
+    """As many outcomes as can each have a bar with its name."""
+    return bands(*results, most=_MOST_NAMES)
+
+
+def _along_numbers(
+    ax: "Axes",
+    results: Sequence[Result[Any]],
+    labels: Sequence[str],
+    line: NumberLine,
+    kind: str | None,
+) -> None:
+    shown, middles, widths, sizes, whole, remarks = line
     fill = (0.85 if len(shown) <= _MOST_BARS else 1) / len(results)
-    few = len(results) == 1 or len(shown) * len(results) <= _MOST_GROUPED_BARS
-    as_bars = kind == "bars" or (few and kind != "lines")
+    as_bars = kind == "bars" or (line.suits_bars(results) and kind != "lines")
     for i, (result, label, style) in enumerate(
         zip(results, labels, styles(len(results)), strict=True)
     ):
@@ -106,9 +136,7 @@ def _along_numbers(
             ax.vlines(xs, lows, highs, color=INK if as_bars else style["color"], linewidth=1)
     if whole:
         whole_ticks(ax, middles[-1])
-    remarks = [f"{'averaged ' * whole}in bands of {max(widths):g}"] if banded else []
-    remarks += ["thin tails left out"] if len(shown) < len(grouped) else []
-    ax.set(xlabel="Outcome" + (f" ({', '.join(remarks)})" if remarks else ""), ylabel="Chance")
+    ax.set(xlabel="Outcome" + remarks, ylabel="Chance")
     ax.set_ylim(bottom=0)
     tidy(ax, chance="y")
 

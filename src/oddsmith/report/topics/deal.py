@@ -4,6 +4,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from oddsmith.cards import Deal
+from oddsmith.dist import Dist
+from oddsmith.report.diagrams import Diagram, Series, point, results_diagram
 from oddsmith.report.document import Column, Fact, Report, Table
 from oddsmith.report.pictures import canvas
 from oddsmith.report.results import outcome_table
@@ -86,14 +88,27 @@ def deal_picture(deal: Deal) -> "Figure":
     if deal.want:
         _draw_chances(ax, deal)
         return picture
-    commonest = sorted(deal.held, key=lambda name: -deal.copies[name])
-    shown = {name: deal.held[name] for name in islice(commonest, _MOST_IN_FULL)}
+    shown, label = _commonest(deal)
     ax.set_title(_title(deal))
     draw_results(ax, shown)
-    what = canvas.plain(commonest[0]) if len(shown) == 1 else "Copies"
-    some = f" (the {len(shown)} commonest)" if len(shown) < len(commonest) else ""
-    ax.set_xlabel(f"{what} in the hand{some}")
+    ax.set_xlabel(canvas.plain(label))
     return picture
+
+
+def deal_diagrams(deal: Deal) -> list[Diagram]:
+    """The chance by cards drawn if something is wanted, and how many of each card are held."""
+    chances = Series("", [point(*pair) for pair in deal.by_cards_drawn.items()])
+    drawn = Diagram(f"Wanted: {deal.want}", "lines", [chances], f"Cards drawn from {deal.size:,}")
+    return [drawn] * bool(deal.want) + [results_diagram(*_commonest(deal), "In the hand")]
+
+
+def _commonest(deal: Deal) -> tuple[dict[str, Dist], str]:
+    """How many are held of the few cards that a chart has room for, and a label for its axis."""
+    commonest = sorted(deal.held, key=lambda name: -deal.copies[name])
+    shown = {name: deal.held[name] for name in islice(commonest, _MOST_IN_FULL)}
+    what = commonest[0] if len(shown) == 1 else "Copies"
+    some = f" (the {len(shown)} commonest)" if len(shown) < len(commonest) else ""
+    return shown, f"{what} in the hand{some}"
 
 
 def _draw_chances(ax: "Axes", deal: Deal) -> None:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from oddsmith.report.diagrams import Diagram, Series, named_points, results_diagram
 from oddsmith.report.pictures.canvas import INK, PALETTE, figure, plain, tidy
 from oddsmith.report.pictures.curves import draw_curve, finish_densities
 from oddsmith.sports import FittedPrior, Matchup
@@ -27,6 +28,25 @@ def match_picture(matchup: Matchup, fitted: FittedPrior | None = None) -> "Figur
     else:
         _draw_difference(last, matchup)
     return picture
+
+
+def match_diagrams(matchup: Matchup) -> list[Diagram]:
+    """Who wins, each team's goals, and their difference."""
+    first, second = (team.name for team in matchup.teams)
+    stages = {"In regulation": (matchup.win, matchup.loss)}
+    stages["The game"] = matchup.game, 1 - matchup.game
+    if matchup.best_of > 1:
+        stages["The series"] = matchup.series, 1 - matchup.series
+    wins = [
+        Series(name, named_points((stage, pair[side]) for stage, pair in stages.items()))
+        for side, name in enumerate((first, second))
+    ]
+    goals = {team.name: team.goals for team in matchup.teams}
+    return [
+        Diagram("Who wins", "names", wins),
+        results_diagram(goals, "Goals", "Goals in regulation"),
+        results_diagram({"": matchup.difference}, f"{first} less {second}", "Goal difference"),
+    ]
 
 
 def _label(team: str) -> str:

@@ -1,8 +1,10 @@
 """The report and the picture for `oddsmith wait`."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from oddsmith.dist.continuous import Continuous
+from oddsmith.report.diagrams import Diagram, Series, curve, named_points
 from oddsmith.report.document import Column, Fact, Report, Table
 from oddsmith.report.pictures.canvas import PALETTE, figure, plain, tidy
 from oddsmith.waiting import Waiting
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 _PERCENTILES = (10, 25, 50, 75, 90, 95, 99)
 _MOST_ROWS = 12
 _STEPS = 400
+_VIEWS = ("In the timetable", "As a passenger meets it")
 
 
 def wait_report(waiting: Waiting, waited: float | None = None) -> Report:
@@ -114,6 +117,30 @@ def wait_picture(waiting: Waiting, waited: float | None = None) -> "Figure":
     return picture
 
 
+def wait_diagrams(waiting: Waiting, waited: float | None = None) -> list[Diagram]:
+    """The chance of still waiting, and the gaps from both points of view."""
+    unit = f" ({waiting.unit})" if waiting.unit else ""
+    waits = {"On arriving": waiting.wait}
+    if waited is not None:
+        waits[f"After waiting {waited:g}"] = waiting.remaining(waited)
+    end = waiting.wait.quantile(1)
+    curves = [curve(name, partial(_longer, wait), end) for name, wait in waits.items()]
+    gaps = _gaps(waiting, unit).summary
+    assert gaps
+    shares = [
+        Series(name, named_points((row[0], row[i]) for row in gaps.rows))
+        for i, name in enumerate(_VIEWS, 1)
+    ]
+    return [
+        Diagram("The wait", "curves", curves, f"Time{unit}", "Chance of waiting longer"),
+        Diagram("Long gaps catch more passengers", "names", shares, f"Gap{unit}", "Share"),
+    ]
+
+
+def _longer(wait: Continuous, time: float) -> float:
+    return 1 - wait.cdf(time)
+
+
 def _draw_gaps(ax: "Axes", waiting: Waiting) -> None:
     if len(waiting.timetable) <= _MOST_ROWS:
         places: list[float] = list(range(len(waiting.timetable)))
@@ -124,7 +151,7 @@ def _draw_gaps(ax: "Axes", waiting: Waiting) -> None:
         bands = _bands(waiting, 24)
         places = [(low + high) / 2 for low, high, _, _ in bands]
         shares, width = [band[2:] for band in bands], bands[0][1] - bands[0][0]
-    for side, label in enumerate(("In the timetable", "As a passenger meets it")):
+    for side, label in enumerate(_VIEWS):
         xs = [place + (side - 0.5) * 0.42 * width for place in places]
         ax.bar(xs, [pair[side] for pair in shares], 0.42 * width, color=PALETTE[side], label=label)
     ax.margins(y=0.2)

@@ -1,11 +1,13 @@
 """Charts of a board's figures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
 from oddsmith.boards import Board, Race, Value
 from oddsmith.boards.checking import Simulation
+from oddsmith.boards.race import is_listable
+from oddsmith.report.diagrams import Diagram, Series, named_points, results_diagram
 from oddsmith.report.pictures.canvas import HEAT, INK, PALETTE, figure, legend, plain, tidy
 from oddsmith.report.pictures.plots import draw_results
 from oddsmith.report.topics.board.standing import Standing, label, places
@@ -112,6 +114,37 @@ def race_chart(
     return picture
 
 
+def race_diagrams(boards: Sequence[Board], races: Sequence[Race], players: int) -> list[Diagram]:
+    """The length of the game, where that can be listed."""
+    if not all(is_listable(race.length) for race in races):
+        return []
+    lengths = {board.rules: race.length for board, race in zip(boards, races, strict=True)}
+    return [results_diagram(lengths, "Rounds" if players > 1 else "Turns", "How long it takes")]
+
+
+def values_diagrams(boards: Sequence[Board], values: Sequence[Sequence[Value]]) -> list[Diagram]:
+    """Each group's, or lone property's, turns to pay back at the level where they are fewest."""
+    best = list(map(_best_paybacks, values))
+    rows = [key for key in best[0] if all(key in each for each in best)][:_MOST_GROUPS]
+    series = [
+        Series(board.rules, named_points(((key[0], each[key]) for key in rows), "number"))
+        for board, each in zip(boards, best, strict=True)
+    ]
+    title = "How soon each group pays back, at its best level"
+    return [Diagram(title, "names", series, "", "Opponents' turns (fewer is better)", "number")]
+
+
+def _wholes(values: Iterable[Value]) -> list[Value]:
+    return [value for value in values if value.payback and None in (value.field, value.group)]
+
+
+def _best_paybacks(values: Iterable[Value]) -> dict[tuple[str, int | None], float]:
+    best: dict[tuple[str, int | None], float] = {}
+    for value in sorted(_wholes(values), key=lambda v: v.payback or 0):
+        best.setdefault((value.name, value.field), value.payback or 0)
+    return best
+
+
 def values_chart(
     boards: Sequence[Board], values: Sequence[Sequence[Value]], title: str
 ) -> "Figure":
@@ -119,10 +152,8 @@ def values_chart(
     from matplotlib import colormaps
     from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-    wholes = [[v for v in found if v.payback and None in (v.field, v.group)] for found in values]
-    best: dict[tuple[str, int | None], float] = {}
-    for value in sorted((v for found in wholes for v in found), key=lambda v: v.payback or 0):
-        best.setdefault((value.name, value.field), value.payback or 0)
+    wholes = list(map(_wholes, values))
+    best = _best_paybacks(value for found in values for value in found)
     rows = {key: row for row, key in enumerate(list(best)[:_MOST_GROUPS])}
     levels = list(dict.fromkeys(v.level for f in wholes for v in f if "owned" not in v.level))
     picture = figure(3.5 + 4.5 * len(boards), 2 + 0.4 * len(rows))

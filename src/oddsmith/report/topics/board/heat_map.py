@@ -3,9 +3,12 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from oddsmith.boards.board import JAIL, Board, Place
+from oddsmith.report.diagrams import Diagram, Series, point
+from oddsmith.report.document import Kind
 from oddsmith.report.pictures.canvas import INK, PALETTE, figure, plain
 
 if TYPE_CHECKING:
@@ -60,6 +63,25 @@ def heat_map(
     )
     picture.suptitle(plain(title), wrap=True)
     return picture
+
+
+def heat_diagrams(
+    boards: Sequence[Board], heats: Sequence[Mapping[Any, Any]], *, chances: bool = True
+) -> list[Diagram]:
+    """Each board whose fields are few enough to tell apart, with their numbers as `x`."""
+    kind: Kind = "chance" if chances else "number"
+    meaning = "Chance that a turn ends there" if chances else "Turns ended there in an average game"
+    diagrams = []
+    for board, heat in zip(boards, heats, strict=True):
+        points = []
+        for place, cell in _cells(board, heat).items():
+            field = board.fields[place]
+            name = field.name or f"Field {field.field}"
+            points.append(replace(point(field.field, heat.get(place, 0), name, kind), cell=cell))
+        title = f"{meaning} ({board.rules})" if boards[1:] else meaning
+        if len(points) <= _MOST_LABELLED:
+            diagrams.append(Diagram(title, "board", [Series("", points)], "Field", meaning, kind))
+    return diagrams
 
 
 def _extent(cells: Mapping[Place, Cell], axis: int) -> int:

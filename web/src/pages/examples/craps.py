@@ -1,0 +1,26 @@
+import random
+
+SIDES = 6
+
+
+def roll():
+    return random.randint(1, SIDES) + random.randint(1, SIDES)
+
+
+# Craps: how often does the pass line win, and in how many rolls?
+wins, lengths = 0, []
+for _ in range(1_000_000):
+    point = total = roll()
+    rolls = 1
+    if point in (7, 11):
+        wins += 1
+    elif point not in (2, 3, 12):
+        total = roll()
+        rolls += 1
+        while total not in (point, 7):
+            total = roll()
+            rolls += 1
+        wins += total == point
+    lengths.append(rolls)
+
+print(wins / 1_000_000, sum(lengths) / 1_000_000)
