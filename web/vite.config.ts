@@ -6,6 +6,12 @@ export default defineConfig({
   appType: "mpa",
   plugins: [python()],
   worker: { format: "es", rolldownOptions: { external: [/^node:/, "ws"] } },
-  build: { outDir: "../site", emptyOutDir: true, license: { fileName: "licences.txt" } },
+  build: {
+    outDir: "../site",
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    rolldownOptions: { checks: { pluginTimings: false } },
+    license: { fileName: "licences.txt" },
+  },
   preview: { host: "127.0.0.1", port: 8000 },
 });

@@ -2,7 +2,15 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -11,6 +19,7 @@ import type { Plugin } from "vite";
 import libraries from "./libraries.json" with { type: "json" };
 
 const MODULE = "virtual:downloads";
+const PACKAGE = "../src/oddsmith";
 const CACHE = ".cache";
 const PACKER = readFileSync("build/pack.py", "utf8");
 const PLATFORM = [
@@ -65,29 +74,36 @@ async function downloads(): Promise<Record<string, Uint8Array>> {
     }
   }
 
-  const own = (file: string) => cached(file, () => readFileSync(`node_modules/pyodide/${file}`));
-  return {
-    wasm: own("pyodide.asm.wasm"),
-    loader: own("pyodide.asm.mjs"),
-    stdlib: cached("stdlib", () => packed('pack_standard_library("/packed")')),
+  const own = (name: string, file: string) =>
+    cached(name, file, () => readFileSync(`node_modules/pyodide/${file}`));
+  return Object.fromEntries([
+    own("wasm", "pyodide.asm.wasm"),
+    own("loader", "pyodide.asm.mjs"),
+    cached("stdlib", "", () => packed('pack_standard_library("/packed")')),
     // The exact engine reads the source of the models that boards and card games are made of.
-    oddsmith: gzipSync(folder("../src/oddsmith", "oddsmith/", true), { level: 9 }),
-    ...Object.fromEntries(
-      Object.entries(libraries).map(([name, wheels]) => [
-        name,
-        cached(wheels.join(), () => library(wheels)),
-      ]),
+    cached("oddsmith", contentOf(PACKAGE), () => folder(PACKAGE, "oddsmith/", true)),
+    ...Object.entries(libraries).map(([name, wheels]) =>
+      cached(name, wheels.join(), () => library(wheels)),
     ),
-  };
+  ]);
 }
 
-/** What `make` gives, compressed, from an earlier build if that made it in the same way. */
-function cached(what: string, make: () => Uint8Array): Uint8Array {
-  const key = createHash("sha256").update([what, version, PACKER].join()).digest("hex");
-  const file = join(CACHE, key);
-  if (!existsSync(file)) {
-    mkdirSync(CACHE, { recursive: true });
-    writeFileSync(file, gzipSync(make(), { level: 9 }));
+/** A download under its name. It is made again only when what it is made `from` has changed. */
+function cached(name: string, from: string, make: () => Uint8Array): [string, Uint8Array] {
+  const key = createHash("sha256").update([from, version, PACKER].join()).digest("hex");
+  const folder = join(CACHE, name);
+  if (!existsSync(join(folder, key))) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, key), gzipSync(make(), { level: 9 }));
   }
-  return readFileSync(file);
+  return [name, readFileSync(join(folder, key))];
+}
+
+function contentOf(folder: string): string {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && !entry.name.endsWith(".pyc"))
+    .map((entry) => join(entry.parentPath, entry.name))
+    .map((path) => path + readFileSync(path, "utf8"))
+    .join();
 }
