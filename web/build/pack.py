@@ -8,7 +8,7 @@ import re
 import site
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib.util import MAGIC_NUMBER, cache_from_source
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
@@ -16,27 +16,43 @@ from zipfile import ZipFile, ZipInfo
 File = tuple[str, bytes]
 
 _UNUSED = re.compile(r"(^|/)(__pycache__|tests?|bin|include|f2py)/|\.(pyi|pxd|pyx|h|a|dist-info/RECORD)$")
-_UNUSED_OF_PYTHON = re.compile(r"(_pyrepl|pydoc_data|xmlrpc|wsgiref|dbm)/")
 _UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
+_SITE_PACKAGES = site.getsitepackages()[0]
 
 
-def pack_folder(folder: str, prefix: str, target: str, with_source: bool) -> None:
-    """A folder, as it is to lie under `prefix` in site-packages."""
-    paths = sorted(path for path in Path(folder).rglob("*") if path.is_file())
-    names = {prefix + path.relative_to(folder).as_posix(): path for path in paths}
-    files = ((name, path.read_bytes()) for name, path in names.items() if not _UNUSED.search(name))
-    _write(target, _compiled(files, site.getsitepackages()[0], with_source))
+def pack_wheels(target: str, folder: str) -> None:
+    """Installed libraries."""
+    _write(target, _compiled(_files(Path(folder)), _SITE_PACKAGES))
 
 
-def pack_standard_library(target: str) -> None:
-    """The standard library that this Python runs on."""
+def pack_oddsmith(target: str, parts: Collection[str], inside: bool, folder: str) -> None:
+    """Those of the package's modules that are `inside` the `parts`, or else outside them.
+
+    The source goes too, since the exact engine reads that of the boards' and card games' models.
+    """
+    files = ((f"oddsmith/{n}", x) for n, x in _among(_files(Path(folder)), parts, inside))
+    _write(target, _compiled(files, _SITE_PACKAGES, with_source=True))
+
+
+def pack_standard_library(target: str, parts: Collection[str], inside: bool) -> None:
+    """The same for the standard library that this Python runs on."""
     home = next(path for path in sys.path if path.endswith(".zip"))
     with ZipFile(home) as library:
-        names = [name for name in library.namelist() if not _UNUSED_OF_PYTHON.match(name)]
-        _write(target, _compiled(((name, library.read(name)) for name in names), home, False))
+        files = ((name, library.read(name)) for name in library.namelist())
+        _write(target, _compiled(_among(files, parts, inside), home))
 
 
-def _compiled(files: Iterable[File], home: str, with_source: bool) -> Iterator[File]:
+def _files(folder: Path) -> Iterator[File]:
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and not _UNUSED.search(name := path.relative_to(folder).as_posix()):
+            yield name, path.read_bytes()
+
+
+def _among(files: Iterable[File], parts: Collection[str], inside: bool) -> Iterator[File]:
+    return (file for file in files if (re.split("[./]", file[0])[0] in parts) == inside)
+
+
+def _compiled(files: Iterable[File], home: str, *, with_source: bool = False) -> Iterator[File]:
     for name, content in files:
         if with_source or not name.endswith(".py"):
             yield name, content

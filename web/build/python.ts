@@ -12,14 +12,15 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { loadPyodide, version } from "pyodide";
 import type { Plugin } from "vite";
-import libraries from "./libraries.json" with { type: "json" };
+import plan from "./downloads.json" with { type: "json" };
 
 const MODULE = "virtual:downloads";
 const PACKAGE = "../src/oddsmith";
+const RUNTIME = { wasm: "pyodide.asm.wasm", loader: "pyodide.asm.mjs" };
 const CACHE = ".cache";
 const PACKER = readFileSync("build/pack.py", "utf8");
 const PLATFORM = [
@@ -28,68 +29,88 @@ const PLATFORM = [
   "--ignore-requires-python",
 ];
 
-/** Provides the module "virtual:downloads", with the address and the size of each download. */
+interface Download {
+  name: string;
+  content: Uint8Array;
+  /** The imports that call for it. One with none is needed from the start. */
+  modules: string[];
+}
+
+/** Provides the module "virtual:downloads", which lists them. */
 export function python(): Plugin {
   return {
     name: "python",
     resolveId: (id) => (id === MODULE ? `\0${MODULE}` : null),
     async load(id) {
       if (id !== `\0${MODULE}`) return null;
-      const entries = Object.entries(await downloads()).map(([name, source]) => {
+      const entries = (await downloads()).map(({ name, content, modules }) => {
         // Not ".gz", which some hosts would unpack on the way.
-        const file = this.emitFile({ type: "asset", name: `${name}.bin`, source });
-        return `${name}: { url: import.meta.ROLLUP_FILE_URL_${file}, bytes: ${source.length} }`;
+        const file = this.emitFile({ type: "asset", name: `${name}.bin`, source: content });
+        const known = JSON.stringify({ name, modules, bytes: content.length });
+        return `{ ...${known}, url: import.meta.ROLLUP_FILE_URL_${file} }`;
       });
-      return `export default { ${entries.join(", ")} };`;
+      return `export default [${entries.join()}];`;
     },
   };
 }
 
-async function downloads(): Promise<Record<string, Uint8Array>> {
+async function downloads(): Promise<Download[]> {
   const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
   pyodide.runPython(PACKER);
-  pyodide.FS.mkdir("/folder");
 
-  function packed(call: string): Uint8Array {
-    pyodide.runPython(call);
+  function packed(packer: string, ...given: unknown[]): Uint8Array {
+    pyodide.globals.get(packer)("/packed", ...given.map((each) => pyodide.toPy(each)));
     return pyodide.FS.readFile("/packed");
   }
 
-  function folder(path: string, prefix: string, withSource: boolean): Uint8Array {
-    pyodide.mountNodeFS("/folder", path);
-    const archive = packed(`pack_folder("/folder", "${prefix}", "/packed", ${+withSource})`);
-    pyodide.FS.unmount("/folder");
-    return archive;
+  function mounted(folder: string): string {
+    const place = `/${basename(folder)}`;
+    pyodide.mountNodeFS(place, folder);
+    return place;
   }
 
   function library(wheels: string[]): Uint8Array {
-    const target = mkdtempSync(join(tmpdir(), "oddsmith-"));
+    const folder = mkdtempSync(join(tmpdir(), "wheels-"));
     const options = ["--quiet", "--no-deps", "--no-compile", "--only-binary=:all:", ...PLATFORM];
-    const pip = ["-m", "pip", "install", `--target=${target}`, ...options, ...wheels];
+    const pip = ["-m", "pip", "install", `--target=${folder}`, ...options, ...wheels];
     try {
       execFileSync("../.venv/bin/python", pip, { stdio: "inherit" });
-      return folder(target, "", false);
+      return packed("pack_wheels", mounted(folder));
     } finally {
-      rmSync(target, { recursive: true });
+      rmSync(folder, { recursive: true });
     }
   }
 
-  const own = (name: string, file: string) =>
-    cached(name, file, () => readFileSync(`node_modules/pyodide/${file}`));
-  return Object.fromEntries([
-    own("wasm", "pyodide.asm.wasm"),
-    own("loader", "pyodide.asm.mjs"),
-    cached("stdlib", "", () => packed('pack_standard_library("/packed")')),
-    // The exact engine reads the source of the models that boards and card games are made of.
-    cached("oddsmith", contentOf(PACKAGE), () => folder(PACKAGE, "oddsmith/", true)),
-    ...Object.entries(libraries).map(([name, wheels]) =>
-      cached(name, wheels.join(), () => library(wheels)),
-    ),
-  ]);
+  /** A download for each of the parts of `whole`, and one for all the rest. */
+  function split(whole: "oddsmith" | "stdlib", from: string, packer: string, ...given: string[]): Download[] {
+    const parts = Object.entries<string[]>(plan[whole]);
+    const prefix = whole === "stdlib" ? "" : `${whole}.`;
+    const one = (name: string, modules: string[], inside: boolean) => ({
+      name,
+      content: cached(name, modules + from, () => packed(packer, modules, inside, ...given)),
+      modules: inside ? modules.map((module) => prefix + module) : [],
+    });
+    return [one(whole, parts.flatMap(([, modules]) => modules), false), ...parts.map(([name, modules]) => one(name, modules, true))];
+  }
+
+  return [
+    ...Object.entries(RUNTIME).map(([name, file]) => ({
+      name,
+      content: cached(name, file, () => readFileSync(`node_modules/pyodide/${file}`)),
+      modules: [],
+    })),
+    ...split("stdlib", "", "pack_standard_library"),
+    ...split("oddsmith", contentOf(PACKAGE), "pack_oddsmith", mounted(PACKAGE)),
+    ...Object.entries(plan.wheels).map(([name, wheels]) => ({
+      name,
+      content: cached(name, wheels.join(), () => library(wheels)),
+      modules: name === "typer" ? [] : [name],
+    })),
+  ];
 }
 
-/** A download under its name. It is made again only when what it is made `from` has changed. */
-function cached(name: string, from: string, make: () => Uint8Array): [string, Uint8Array] {
+/** What `make` gives, compressed. It is made again only when what it is made `from` has changed. */
+function cached(name: string, from: string, make: () => Uint8Array): Uint8Array {
   const key = createHash("sha256").update([from, version, PACKER].join()).digest("hex");
   const folder = join(CACHE, name);
   if (!existsSync(join(folder, key))) {
@@ -97,7 +118,7 @@ function cached(name: string, from: string, make: () => Uint8Array): [string, Ui
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, key), gzipSync(make(), { level: 9 }));
   }
-  return [name, readFileSync(join(folder, key))];
+  return readFileSync(join(folder, key));
 }
 
 function contentOf(folder: string): string {

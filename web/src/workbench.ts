@@ -199,6 +199,7 @@ export class Workbench {
     const view = answerView(answer, {
       command,
       drawing: tools,
+      factsLast: this.#page.factsLast,
       signal: this.#showing.signal,
       link: async () =>
         new URL(

@@ -21,7 +21,8 @@ export const board: Page = {
   heading: "The odds on a board",
   introduction:
     "Where tokens land, what a deed is worth, and who wins a race. Change any rule, or write your own board.",
-  libraries: ["pydantic", "numpy"],
+  libraries: ["engines", "pydantic", "numpy", "mail"],
+  factsLast: true,
   fields: [
     { name: "board", label: "Board", control: "choice", choices: () => BOARDS },
     {

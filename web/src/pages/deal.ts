@@ -5,7 +5,7 @@ export const deal: Page = {
   title: "Cards",
   heading: "The odds of a hand",
   introduction: "List the cards that matter, or paste a deck list, and say what you hope to draw.",
-  libraries: [],
+  libraries: ["lark"],
   fields: [
     { name: "deck", label: "Deck", control: "text", placeholder: "24 lands" },
     {
@@ -63,7 +63,7 @@ export const deal: Page = {
     },
     {
       title: "Aces in a poker hand",
-      values: { deck: "4 aces", size: "52", hand: "5", fractions: "yes" },
+      values: { deck: "4 aces", size: "52", hand: "5", want: "aces >= 2", fractions: "yes" },
     },
   ],
   help: [

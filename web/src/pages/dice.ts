@@ -4,7 +4,7 @@ export const dice: Page = {
   name: "dice",
   title: "Dice",
   heading: "The odds of a roll",
-  introduction: "Write rolls as you would at the table, one on each line.",
+  introduction: "Write each roll on a line of its own.",
   libraries: ["lark"],
   fields: [
     { name: "rolls", label: "Rolls", control: "text", placeholder: "3d6" },

@@ -13,7 +13,8 @@ export const match: Page = {
   heading: "Who wins the next game",
   introduction:
     "Give each team's goals in its recent games. A few games say little, so they only move what is usual for the sport.",
-  libraries: ["numpy"],
+  libraries: ["sports", "numpy"],
+  factsLast: true,
   fields: [
     { name: "first", label: "First team", control: "line" },
     {

@@ -21,7 +21,7 @@ export const model: Page = {
   heading: "The odds of your own game",
   introduction:
     "Paste a simulation, or a function that plays one game. It is solved, not sampled, wherever that is possible.",
-  libraries: [],
+  libraries: ["engines", "numpy", "cloudpickle", "processes"],
   fields: [
     { name: "code", label: "Model", control: "python" },
     {

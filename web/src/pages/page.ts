@@ -32,7 +32,10 @@ export interface Page {
   examples: [Example, ...Example[]];
   /** Pairs of what to type and what it means. */
   help: [string, string][];
+  /** The downloads that its usual questions need, as build/downloads.json names them. */
   libraries: string[];
+  /** Whether the facts are mere details, and come after the tables. */
+  factsLast?: boolean;
   /** The command, but for the fields that have a `flag`; or what has still to be filled in. */
   command(values: Values): Command | string;
   /** Changes to the values, once it is known what the model or the board offers. */

@@ -14,8 +14,8 @@ export const wait: Page = {
       label: "These are",
       control: "choice",
       choices: () => [
-        ["", "Gaps between buses"],
-        ["arrivals", "Times of arrival"],
+        ["", "Gaps"],
+        ["arrivals", "Arrival times"],
       ],
     },
     {

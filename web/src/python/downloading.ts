@@ -3,9 +3,10 @@
 import downloads from "virtual:downloads";
 import workerUrl from "./worker.ts?worker&url";
 
-/** What every question needs. Each other download is a library, under its module's name. */
-export const CORE = ["wasm", "loader", "stdlib", "oddsmith", "typer"];
-export const LIBRARIES = Object.keys(downloads).filter((name) => !CORE.includes(name));
+/** What every question needs. */
+export const CORE = downloads.filter(({ modules }) => !modules.length).map(({ name }) => name);
+/** The download that holds each of the other modules. */
+export const HOMES = new Map(downloads.flatMap(({ name, modules }) => modules.map((each) => [each, name])));
 
 const started = new Map<string, Promise<Blob>>();
 const received = new Map<string, number>();
@@ -20,12 +21,12 @@ export async function download(
   names: string[],
   listen: (done: number, total: number) => void,
 ): Promise<Record<string, Blob>> {
-  const files = Object.entries(downloads).filter(([name]) => names.includes(name));
+  const files = downloads.filter(({ name }) => names.includes(name));
   const sum = (sizes: number[]) => sizes.reduce((a, b) => a + b, 0);
-  const total = sum(files.map(([, { bytes }]) => bytes));
-  onReceived = () => listen(sum(files.map(([, { url }]) => received.get(url) ?? 0)), total);
+  const total = sum(files.map(({ bytes }) => bytes));
+  onReceived = () => listen(sum(files.map(({ url }) => received.get(url) ?? 0)), total);
   if (files.length) onReceived();
-  const pairs = files.map(async ([name, { url }]) => [name, await fetched(url)]);
+  const pairs = files.map(async ({ name, url }) => [name, await fetched(url)]);
   return Object.fromEntries(await Promise.all(pairs));
 }
 

@@ -1,4 +1,4 @@
 declare module "virtual:downloads" {
-  const downloads: Record<string, { url: string; bytes: number }>;
+  const downloads: { name: string; url: string; bytes: number; modules: string[] }[];
   export default downloads;
 }

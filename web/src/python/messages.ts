@@ -9,7 +9,7 @@ export interface Command {
 export interface Request extends Command {
   /** Downloads that the worker has not had yet, by name. */
   downloads: Record<string, Blob>;
-  /** The libraries that it can still ask for. */
+  /** The modules that it can still ask for. */
   waiting: string[];
 }
 

@@ -1,6 +1,6 @@
 /** Asks Python one question at a time, and brings it the libraries that it turns out to need. */
 
-import { CORE, download, LIBRARIES, workerScript } from "./downloading.ts";
+import { CORE, download, HOMES, workerScript } from "./downloading.ts";
 import type { Answer, Command, Failure, Inputs, Progress, Reply } from "./messages.ts";
 import { Sandbox } from "./sandbox.ts";
 
@@ -13,7 +13,7 @@ export type News =
 
 export interface Question {
   command: Command;
-  /** Libraries to fetch at once, so as not to wait until Python asks for them. */
+  /** Downloads to fetch at once, so as not to wait until Python asks for them. */
   libraries: string[];
   signal: AbortSignal;
   listen: (news: News) => void;
@@ -56,7 +56,7 @@ async function answer(question: Question): Promise<Answer | Failure | undefined>
     sandbox ??= new Sandbox(script);
     const { has } = sandbox;
     const fresh = Object.entries(all).filter(([name]) => !has.has(name));
-    const waiting = LIBRARIES.filter((name) => !has.has(name) && !wanted.includes(name));
+    const waiting = [...HOMES].flatMap(([module, name]) => (has.has(name) || wanted.includes(name) ? [] : module));
     listen({ type: has.size ? "started" : "starting" });
 
     let timer: number | undefined;
@@ -76,7 +76,7 @@ async function answer(question: Question): Promise<Answer | Failure | undefined>
 
     if (ending.type === "answer" || ending.type === "failure") return ending;
     if (ending.type === "needs" && waiting.includes(ending.module)) {
-      wanted.push(ending.module);
+      wanted.push(HOMES.get(ending.module) as string);
     } else {
       reset();
       const reason = ending.type === "crash" ? String(ending.message).trim().split("\n").pop() : "";

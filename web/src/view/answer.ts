@@ -8,6 +8,7 @@ import { asRead, type Drawing, figures, type Reading } from "./figures.ts";
 export interface Context extends Reading {
   command: Command;
   drawing: Drawing;
+  factsLast?: boolean;
   link(): Promise<string>;
   /** Aborts when the answer leaves the page. */
   signal: AbortSignal;
@@ -15,12 +16,6 @@ export interface Context extends Reading {
 
 export function answerView(answer: Answer, context: Context): HTMLElement {
   const { diagrams, facts, notes } = answer;
-  const verdict = el(
-    "span",
-    { className: answer.exact ? "badge exact" : "badge" },
-    answer.exact ? "Exact" : "Estimate",
-  );
-  const how = answer.subtitle.replace(/^(Exact\.|Exact[,;]|Estimate\b)\s*/, "");
   const fact = ([label, text]: [string, string]) =>
     el(
       "div",
@@ -28,12 +23,13 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
       el("dt", {}, label),
       el("dd", {}, text),
     );
+  const stated = facts.length > 0 && el("dl", { className: "facts" }, ...facts.map(fact));
   return el(
     "article",
     {},
     el("h2", {}, answer.title),
-    el("p", { className: "standing" }, verdict, " ", how),
-    facts.length > 0 && el("dl", { className: "facts" }, ...facts.map(fact)),
+    standing(answer),
+    !context.factsLast && stated,
     diagrams.length > 0 && figures(diagrams, context.drawing, context, context.signal),
     notes.length > 0 &&
       el(
@@ -43,6 +39,7 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
       ),
     sharing(answer, context),
     ...answer.tables.map(tableView),
+    context.factsLast && stated,
     el(
       "details",
       {},
@@ -50,6 +47,14 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
       commandView(context.command),
     ),
   );
+}
+
+/** How far to trust the answer, with the first word of that as a badge. */
+function standing({ exact, subtitle }: Answer): HTMLElement {
+  const [opening = "", word] = (exact ? /^(Exact)\b[.,;]?/ : /^(Estimate)\b/).exec(subtitle) ?? [];
+  const label = word ?? (exact ? "" : "Estimate");
+  const badge = label && el("span", { className: exact ? "badge exact" : "badge" }, label);
+  return el("p", { className: "standing" }, badge, " ", subtitle.slice(opening.length));
 }
 
 function sharing(answer: Answer, { drawing, view, link }: Context): HTMLElement {
