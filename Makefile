@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 JOBS ?= -n auto --maxprocesses 4
 
-.PHONY: demo test test-slow test-lowest lint
+.PHONY: demo test test-slow test-lowest lint site web test-web
 
 demo: .venv/installed
 	$(BIN)/oddsmith board eurobusiness --trials 10000000 --seed 1 --plot eurobusiness.png
@@ -30,6 +30,19 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The site, and only the site, needs Node. Its tests also need Chromium.
+site: web/node_modules/.package-lock.json | $(BIN)/python
+	cd web && npm run build
+
+web: site
+	cd web && npm run serve
+
+test-web: site .venv/installed
+	cd web && npm run lint && npm test
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	cd web && npm ci
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

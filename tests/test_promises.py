@@ -1,4 +1,4 @@
-"""Pins what programs may rely on: public names, signatures, flags and JSON keys.
+"""Pins what programs may rely on: public names, signatures, flags, JSON keys and links.
 
 `promises.json` lists them. Taking one out, or changing it, breaks somebody's program. To promise
 something new, run `python -m tests.test_promises`, which adds to the list and removes nothing.
@@ -158,6 +158,13 @@ def flags(command=None, path="oddsmith"):
         yield from flags(inner, f"{path} {name}")
 
 
+def link_fields():
+    """The version of the site's links, and what each page's link may hold."""
+    format = json.loads((ROOT / "web" / "src" / "link-format.json").read_text(encoding="utf-8"))
+    for page, fields in format["pages"].items():
+        yield from (f"#{format['version']}/{page} {field}" for field in fields)
+
+
 def paths(value, path=""):
     if isinstance(value, dict):
         for key, inner in value.items():
@@ -175,10 +182,10 @@ def keys(question):
 
 
 def offered(topic):
-    return {"names": names, "flags": flags}.get(topic, lambda: keys(topic))()
+    return {"names": names, "flags": flags, "links": link_fields}.get(topic, lambda: keys(topic))()
 
 
-@pytest.mark.parametrize("topic", ["names", "flags", *QUESTIONS])
+@pytest.mark.parametrize("topic", ["names", "flags", "links", *QUESTIONS])
 def test_what_is_offered_is_what_was_promised(topic):
     promised = set(json.loads(PROMISES.read_text(encoding="utf-8"))[topic])
     now = set(offered(topic))
@@ -196,5 +203,5 @@ def test_the_api_page_names_every_export():
 
 if __name__ == "__main__":
     old = json.loads(PROMISES.read_text(encoding="utf-8")) if PROMISES.exists() else {}
-    new = {t: sorted({*old.get(t, ()), *offered(t)}) for t in ["names", "flags", *QUESTIONS]}
+    new = {t: sorted({*old.get(t, ()), *offered(t)}) for t in ["names", "flags", "links", *QUESTIONS]}
     PROMISES.write_text(json.dumps(old | new, indent=1) + "\n", encoding="utf-8")

@@ -4,7 +4,9 @@ import { defineConfig } from "@playwright/test";
 
 const chromium = (process.env.PATH ?? "")
   .split(delimiter)
-  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+  .flatMap((folder) =>
+    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+  )
   .find(existsSync);
 if (!chromium) throw new Error("The site's tests need Chromium. Install it, and put it on PATH.");
 

@@ -82,7 +82,12 @@ async function downloads(): Promise<Download[]> {
   }
 
   /** A download for each of the parts of `whole`, and one for all the rest. */
-  function split(whole: "oddsmith" | "stdlib", from: string, packer: string, ...given: string[]): Download[] {
+  function split(
+    whole: "oddsmith" | "stdlib",
+    from: string,
+    packer: string,
+    ...given: string[]
+  ): Download[] {
     const parts = Object.entries<string[]>(plan[whole]);
     const prefix = whole === "stdlib" ? "" : `${whole}.`;
     const one = (name: string, modules: string[], inside: boolean) => ({
@@ -90,7 +95,14 @@ async function downloads(): Promise<Download[]> {
       content: cached(name, modules + from, () => packed(packer, modules, inside, ...given)),
       modules: inside ? modules.map((module) => prefix + module) : [],
     });
-    return [one(whole, parts.flatMap(([, modules]) => modules), false), ...parts.map(([name, modules]) => one(name, modules, true))];
+    return [
+      one(
+        whole,
+        parts.flatMap(([, modules]) => modules),
+        false,
+      ),
+      ...parts.map(([name, modules]) => one(name, modules, true)),
+    ];
   }
 
   return [

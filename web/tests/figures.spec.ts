@@ -1,5 +1,16 @@
 import { expect, type Page } from "@playwright/test";
-import { answer, answered, copied, downloaded, field, link, press, shell, test, write } from "./site.ts";
+import {
+  answer,
+  answered,
+  copied,
+  downloaded,
+  field,
+  link,
+  press,
+  shell,
+  test,
+  write,
+} from "./site.ts";
 
 /** What the example that each page opens on asks. */
 const OPENINGS = {
@@ -16,16 +27,24 @@ function shown(page: Page): Promise<string[][]> {
   return answer(page).evaluate((article) => {
     const texts = (cells: Iterable<Element>) => [...cells].map((cell) => cell.textContent);
     return [
-      ...[...article.querySelectorAll("tr")].map((row) => texts(row.querySelectorAll("th, td:not(.bar)"))),
-      ...[...article.querySelectorAll(".facts div")].map((fact) => [texts(fact.children).join(": ")]),
+      ...[...article.querySelectorAll("tr")].map((row) =>
+        texts(row.querySelectorAll("th, td:not(.bar)")),
+      ),
+      ...[...article.querySelectorAll(".facts div")].map((fact) => [
+        texts(fact.children).join(": "),
+      ]),
     ];
   });
 }
 
 /** The same, from Markdown. */
 function printed(markdown: string): string[][] {
-  const lines = markdown.split("\n").filter((line) => /^[|-] /.test(line) && !/^\| (:--|--:) /.test(line));
-  const rows = lines.map((line) => (line[0] === "|" ? line.slice(2, -2).split(" | ") : [line.slice(2)]));
+  const lines = markdown
+    .split("\n")
+    .filter((line) => /^[|-] /.test(line) && !/^\| (:--|--:) /.test(line));
+  const rows = lines.map((line) =>
+    line[0] === "|" ? line.slice(2, -2).split(" | ") : [line.slice(2)],
+  );
   return rows.map((cells) => cells.map((cell) => cell.replace(/\\(.)/g, "$1")));
 }
 
@@ -70,7 +89,10 @@ test("every example of every page has the command line's figures", async ({ page
   });
 });
 
-test("several rolls share a chart, which can be read three ways and saved", async ({ page, site }) => {
+test("several rolls share a chart, which can be read three ways and saved", async ({
+  page,
+  site,
+}) => {
   await page.goto(site.url + link("dice", { rolls: "d4\n=Two: 2d2" }));
   await answered(page);
   await expect(page.locator(".legend li")).toHaveText(["d4", "=Two"]);
@@ -87,7 +109,9 @@ test("several rolls share a chart, which can be read three ways and saved", asyn
     await expect(chart.locator('[aria-label="tip"]')).toContainText(`3d4: ${one}=Two: ${two}`);
   }
 
-  expect(String(await downloaded(page, "CSV"))).toBe(shell("oddsmith dice d4 '=Two: 2d2' --format csv"));
+  expect(String(await downloaded(page, "CSV"))).toBe(
+    shell("oddsmith dice d4 '=Two: 2d2' --format csv"),
+  );
   expect(String(await downloaded(page, "SVG"))).toMatch(/^<svg.*>=Two<.*Chance of this or less/s);
   const png = await downloaded(page, "PNG");
   expect(png.subarray(1, 4).toString()).toBe("PNG");

@@ -33,7 +33,10 @@ test("a link opens the same answer in a fresh profile", async ({ page, site, bro
   });
 });
 
-test("links of version 1 keep their answers, and names in links stay text", async ({ page, site }) => {
+test("links of version 1 keep their answers, and names in links stay text", async ({
+  page,
+  site,
+}) => {
   for (const { fragment, shows } of kept) {
     await page.goto(site.url + fragment);
     if (fragment.startsWith("#1/model/")) await press(page, "Run");
@@ -58,7 +61,10 @@ test("links of version 1 keep their answers, and names in links stay text", asyn
   await expect(page.getByRole("alert")).toContainText("'<img' is not a gap");
 });
 
-test("a broken link says so, and leaves the site and its saved work whole", async ({ page, site }) => {
+test("a broken link says so, and leaves the site and its saved work whole", async ({
+  page,
+  site,
+}) => {
   const whole = link("dice", { rolls: "3d6 + 2d8 + 14" });
   const broken: [string, string][] = [
     [whole.slice(0, -3), "damaged"],

@@ -37,7 +37,9 @@ test("a model is pasted, set, mended, stopped and kept", async ({ page, site }) 
     await field(page, "dice").fill("9");
     await expect(mean).toHaveText("3.0000");
     await field(page, "needed").fill("2..4");
-    await expect(answer(page).locator(".legend li")).toHaveText([2, 3, 4].map((n) => `needed = ${n}`));
+    await expect(answer(page).locator(".legend li")).toHaveText(
+      [2, 3, 4].map((n) => `needed = ${n}`),
+    );
   });
 
   await test.step("other code leaves them behind, and may plot", async () => {
@@ -57,7 +59,9 @@ test("a model is pasted, set, mended, stopped and kept", async ({ page, site }) 
   await test.step("what is too large names the command for it", async () => {
     await field(page, "Method").selectOption("exact");
     await run("def game(rng):\n    return tuple(rng.sample(range(100), 9))\n");
-    await expect(page.getByRole("alert").locator(".command pre")).toHaveText("oddsmith run model.py --exact");
+    await expect(page.getByRole("alert").locator(".command pre")).toHaveText(
+      "oddsmith run model.py --exact",
+    );
   });
 
   await test.step("long work shows its progress", async () => {
@@ -69,7 +73,8 @@ test("a model is pasted, set, mended, stopped and kept", async ({ page, site }) 
     await expect(mean).toHaveText("0.6667");
   });
 
-  const endless = "def game(rng):\n    n = rng.randint(1, 6)\n    while n:\n        n |= 1\n    return n\n";
+  const endless =
+    "def game(rng):\n    n = rng.randint(1, 6)\n    while n:\n        n |= 1\n    return n\n";
   await test.step("Stop ends an endless loop", async () => {
     await run(endless);
     await expect(page.locator(".status .command")).toBeVisible();
@@ -80,7 +85,10 @@ test("a model is pasted, set, mended, stopped and kept", async ({ page, site }) 
   });
 
   await test.step("a reload keeps the text, and does not run it again", async () => {
-    for (const load of [() => page.reload(), () => page.goto("about:blank").then(() => page.goto(`${site.url}#model`))]) {
+    for (const load of [
+      () => page.reload(),
+      () => page.goto("about:blank").then(() => page.goto(`${site.url}#model`)),
+    ]) {
       await load();
       await expect(field(page, "Model")).toHaveText(endless.replaceAll("\n", ""));
       await expect(page.getByText("Press Run to see the odds.")).toBeVisible();
@@ -106,7 +114,12 @@ const ways = (url: string) => `Promise.all(Object.entries({
 }).map(([name, way]) => Promise.resolve().then(way).then(() => name, () => "")))
   .then((names) => names.filter(Boolean).join())`;
 
-test("a model from a link waits for a click, and has no way out", async ({ page, site, browser, faults }) => {
+test("a model from a link waits for a click, and has no way out", async ({
+  page,
+  site,
+  browser,
+  faults,
+}) => {
   const other = await host((_, response) => {
     response.writeHead(200, { "Access-Control-Allow-Origin": "*", "Content-Type": "text/html" });
     response.end();
@@ -115,7 +128,9 @@ test("a model from a link waits for a click, and has no way out", async ({ page,
   await test.step("outside the sandbox, each of the ways is open", async () => {
     const free = await browser.newPage();
     await free.goto(other.url);
-    expect(await free.evaluate(ways(other.url))).toContain("worker,page,storage,database,cache,files");
+    expect(await free.evaluate(ways(other.url))).toContain(
+      "worker,page,storage,database,cache,files",
+    );
     for (const way of ["fetch", "request", "module", "font", "events", "socket", "worker"]) {
       expect(other.asked).toContain(`/${way}`);
     }
@@ -143,7 +158,9 @@ def game(rng):
   await expect(answer(page)).toContainText("function");
   expect(await page.workers()[0]?.evaluate("globalThis.open")).toEqual(["", ""]);
   expect(other.asked).toEqual([]);
-  expect(site.asked.filter((path) => !/\/(|assets\/.*|sandbox.html|icon.svg)$/.test(path))).toEqual([]);
+  expect(site.asked.filter((path) => !/\/(|assets\/.*|sandbox.html|icon.svg)$/.test(path))).toEqual(
+    [],
+  );
   faults.length = 0; // Playwright also lists the requests that the browser refused to make
 
   await test.step("the next question gets another interpreter", async () => {

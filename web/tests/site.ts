@@ -8,10 +8,15 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, extname, join, resolve } from "node:path";
 import { deflateSync } from "node:zlib";
-import { type BrowserContext, expect, type Page, test as base } from "@playwright/test";
+import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
 
 const SUB_PATH = "/some/folder/";
-const TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 
 export interface Host {
   url: string;
@@ -34,9 +39,12 @@ export async function host(listener: RequestListener): Promise<Host> {
 /** The site under a sub-path, with no header but the content's type. */
 export async function hostSite(): Promise<Host> {
   const site = await host(async ({ url = "" }, response) => {
-    const file = (url.startsWith(SUB_PATH) ? url.slice(SUB_PATH.length) : "outside") || "index.html";
+    const file =
+      (url.startsWith(SUB_PATH) ? url.slice(SUB_PATH.length) : "outside") || "index.html";
     const content = await readFile(join("../site", file)).catch(() => undefined);
-    response.writeHead(content ? 200 : 404, { "Content-Type": TYPES[extname(file)] ?? "application/octet-stream" });
+    response.writeHead(content ? 200 : 404, {
+      "Content-Type": TYPES[extname(file)] ?? "application/octet-stream",
+    });
     response.end(content);
   });
   return { ...site, url: new URL(SUB_PATH, site.url).href };
@@ -50,7 +58,10 @@ export function watch(context: BrowserContext, site: Host): string[] {
     faults.push(`opened a dialog: ${dialog.message()}`);
     dialog.dismiss();
   });
-  context.on("response", (response) => response.status() < 400 || faults.push(`missed ${response.url()}`));
+  context.on(
+    "response",
+    (response) => response.status() < 400 || faults.push(`missed ${response.url()}`),
+  );
   context.on("request", (request) => {
     const url = request.url();
     if (!url.startsWith(site.url) && !/^(blob|data):/.test(url)) faults.push(`asked for ${url}`);
@@ -81,7 +92,8 @@ export function link(page: string, values: unknown): string {
 }
 
 export const answer = (page: Page) => page.locator(".answer:not(.stale) article");
-export const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+export const press = (page: Page, name: string) =>
+  page.getByRole("button", { name, exact: true }).click();
 export const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
 
 export async function answered(page: Page): Promise<void> {
@@ -104,7 +116,10 @@ export async function copied(page: Page, name: string): Promise<string> {
 }
 
 export async function downloaded(page: Page, name: string): Promise<Buffer> {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, `Download ${name}`)]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    press(page, `Download ${name}`),
+  ]);
   return readFileSync(await download.path());
 }
 

@@ -6,7 +6,9 @@ import workerUrl from "./worker.ts?worker&url";
 /** What every question needs. */
 export const CORE = downloads.filter(({ modules }) => !modules.length).map(({ name }) => name);
 /** The download that holds each of the other modules. */
-export const HOMES = new Map(downloads.flatMap(({ name, modules }) => modules.map((each) => [each, name])));
+export const HOMES = new Map(
+  downloads.flatMap(({ name, modules }) => modules.map((each) => [each, name])),
+);
 
 const started = new Map<string, Promise<Blob>>();
 const received = new Map<string, number>();

@@ -56,7 +56,9 @@ async function answer(question: Question): Promise<Answer | Failure | undefined>
     sandbox ??= new Sandbox(script);
     const { has } = sandbox;
     const fresh = Object.entries(all).filter(([name]) => !has.has(name));
-    const waiting = [...HOMES].flatMap(([module, name]) => (has.has(name) || wanted.includes(name) ? [] : module));
+    const waiting = [...HOMES].flatMap(([module, name]) =>
+      has.has(name) || wanted.includes(name) ? [] : module,
+    );
     listen({ type: has.size ? "started" : "starting" });
 
     let timer: number | undefined;

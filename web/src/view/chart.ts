@@ -2,7 +2,7 @@
 
 import * as Plot from "@observablehq/plot";
 import type { Diagram, Point } from "../python/messages.ts";
-import { colourOf, type Theme } from "./theme.ts";
+import { colourOf, LIGHT, type Theme } from "./theme.ts";
 
 type Drawn = Point & { series: number };
 
@@ -148,7 +148,7 @@ function byName(diagram: Diagram, points: Drawn[], width: number, theme: Theme):
   const height = row * (Math.max(0, ...names.map(({ x }) => x)) + 1);
   const end = (point: Drawn) => Math.max(0, point.interval?.[1] ?? point.y);
   const longest = Math.max(0, ...points.map(({ text }) => text.length));
-  const foot = diagram.kind === "chance" && diagram.y_label === "Chance" ? 4 : 26;
+  const foot = diagram.kind === "chance" && ["Chance", "Share"].includes(diagram.y_label) ? 4 : 26;
   const titled = diagram.x_label && diagram.x_label !== "Outcome" ? `${diagram.x_label}: ` : "";
   return {
     height: height + foot,
@@ -212,7 +212,7 @@ function onBoard(diagram: Diagram, points: Drawn[], width: number, theme: Theme)
   );
   const heat = ({ y }: Drawn) =>
     high > low ? Math.min(1, Math.max(0, (y - low) / (high - low))) : 0.5;
-  const ink = (point: Drawn) => (!point.y ? theme.muted : heat(point) > 0.68 ? "#fff" : "#1c1c1c");
+  const ink = ({ y }: Drawn) => (y ? LIGHT.ink : theme.muted);
   const named = side >= 56 && points.some(({ name }) => !name.startsWith("Field "));
   const figure = ({ y }: Drawn) =>
     !y
@@ -228,7 +228,7 @@ function onBoard(diagram: Diagram, points: Drawn[], width: number, theme: Theme)
     padding: 0,
     x: { axis: null, round: false },
     y: { axis: null, round: false, reverse: true },
-    color: { type: "linear", scheme: "ylorrd", domain: [-0.08, 1.12] },
+    color: { type: "linear", scheme: "ylorrd", domain: [-0.1, 1.65] },
     marks: [
       Plot.cell(
         points.filter(({ y }) => !y),
@@ -242,7 +242,7 @@ function onBoard(diagram: Diagram, points: Drawn[], width: number, theme: Theme)
         ...place,
         text: (point) => (named ? shortened(point.name) : String(point.x)),
         fill: { value: ink, scale: null },
-        fontSize: named ? side / 6.9 : size * 0.85,
+        fontSize: ({ name }) => (named ? side / Math.max(6.9, 0.64 * longestWord(name)) : size * 0.85),
         lineWidth: named ? 6 : undefined,
         dy: -side * (named ? 0.14 : 0.19),
       }),
@@ -265,6 +265,10 @@ function onBoard(diagram: Diagram, points: Drawn[], width: number, theme: Theme)
       ),
     ],
   };
+}
+
+function longestWord(name: string): number {
+  return Math.max(...shortened(name).split(" ").map((word) => word.length));
 }
 
 function shortened(name: string): string {

@@ -47,8 +47,7 @@ export function examplesView(
     help.length > 0 &&
       el(
         "details",
-        {},
-        el("summary", {}, "How to write it"),
+        { open: true }, el("summary", {}, "How to write it"),
         el("dl", { className: "help" }, ...help),
       ),
     earlier,

@@ -128,7 +128,7 @@ def wait_diagrams(waiting: Waiting, waited: float | None = None) -> list[Diagram
     gaps = _gaps(waiting, unit).summary
     assert gaps
     shares = [
-        Series(name, named_points((row[0], row[i]) for row in gaps.rows))
+        Series(name, named_points(((row[0], row[i]) for row in gaps.rows), digits=2))
         for i, name in enumerate(_VIEWS, 1)
     ]
     return [

@@ -4,6 +4,7 @@ import atexit
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -34,6 +35,8 @@ class Pool:
 def usable_cores() -> int:
     """The cores that a run may take without being asked to."""
     if multiprocessing.current_process().daemon:  # somebody's worker already
+        return 1
+    if sys.platform == "emscripten":  # a browser starts no threads or processes
         return 1
     import loky
 

@@ -115,11 +115,19 @@ def race_chart(
 
 
 def race_diagrams(boards: Sequence[Board], races: Sequence[Race], players: int) -> list[Diagram]:
-    """The length of the game, where that can be listed."""
+    """Each seat's chance and the length of the game, where that can be listed."""
     if not all(is_listable(race.length) for race in races):
         return []
+    seats = [
+        Series(
+            board.rules if boards[1:] else "",
+            named_points((f"Seat {seat}", race.winner[seat]) for seat in range(1, players + 1)),
+        )
+        for board, race in zip(boards, races, strict=True)
+    ]
     lengths = {board.rules: race.length for board, race in zip(boards, races, strict=True)}
-    return [results_diagram(lengths, "Rounds" if players > 1 else "Turns", "How long it takes")]
+    length = results_diagram(lengths, "Rounds" if players > 1 else "Turns", "How long it takes")
+    return [Diagram("Who wins", "names", seats)] * (players > 1) + [length]
 
 
 def values_diagrams(boards: Sequence[Board], values: Sequence[Sequence[Value]]) -> list[Diagram]:
@@ -127,7 +135,7 @@ def values_diagrams(boards: Sequence[Board], values: Sequence[Sequence[Value]]) 
     best = list(map(_best_paybacks, values))
     rows = [key for key in best[0] if all(key in each for each in best)][:_MOST_GROUPS]
     series = [
-        Series(board.rules, named_points(((key[0], each[key]) for key in rows), "number"))
+        Series(board.rules if boards[1:] else "", named_points(((key[0], each[key]) for key in rows), "number", 0))
         for board, each in zip(boards, best, strict=True)
     ]
     title = "How soon each group pays back, at its best level"
