@@ -203,5 +203,7 @@ def test_the_api_page_names_every_export():
 
 if __name__ == "__main__":
     old = json.loads(PROMISES.read_text(encoding="utf-8")) if PROMISES.exists() else {}
-    new = {t: sorted({*old.get(t, ()), *offered(t)}) for t in ["names", "flags", "links", *QUESTIONS]}
+    new = {
+        t: sorted({*old.get(t, ()), *offered(t)}) for t in ["names", "flags", "links", *QUESTIONS]
+    }
     PROMISES.write_text(json.dumps(old | new, indent=1) + "\n", encoding="utf-8")

@@ -83,7 +83,9 @@ def test_an_estimate_says_so_and_has_intervals_and_progress():
     (series,) = answer["diagrams"][0]["series"]
     assert series["name"].startswith("Estimate from 2,000 trials")
     assert all(p["interval"][0] < p["y"] < p["interval"][1] for p in series["points"])
-    assert {(r["unit"], r["total"]) for r in before if r["type"] == "progress"} == {("trials", 2000)}
+    assert {(r["unit"], r["total"]) for r in before if r["type"] == "progress"} == {
+        ("trials", 2000)
+    }
 
 
 def test_named_and_endless_outcomes_are_bars_by_name():

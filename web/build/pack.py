@@ -15,7 +15,9 @@ from zipfile import ZipFile, ZipInfo
 
 File = tuple[str, bytes]
 
-_UNUSED = re.compile(r"(^|/)(__pycache__|tests?|bin|include|f2py)/|\.(pyi|pxd|pyx|h|a|dist-info/RECORD)$")
+_UNUSED = re.compile(
+    r"(^|/)(__pycache__|tests?|bin|include|f2py)/|\.(pyi|pxd|pyx|h|a|dist-info/RECORD)$"
+)
 _UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 _SITE_PACKAGES = site.getsitepackages()[0]
 

@@ -56,7 +56,14 @@ class Diagram:
     at_most: "Diagram | None" = None
 
 
-def point(x: Any, value: Any, name: str = "", kind: Kind = "chance", spread: int = 1, digits: int | None = None) -> Point:
+def point(
+    x: Any,
+    value: Any,
+    name: str = "",
+    kind: Kind = "chance",
+    spread: int = 1,
+    digits: int | None = None,
+) -> Point:
     """A value at `x`, drawn as its average over `spread` outcomes."""
     interval = None
     if isinstance(value, Figure):
@@ -66,9 +73,13 @@ def point(x: Any, value: Any, name: str = "", kind: Kind = "chance", spread: int
     return Point(float(x), float(value) / spread, said, written(value, kind, digits), interval)
 
 
-def named_points(values: Iterable[tuple[str, Any]], kind: Kind = "chance", digits: int | None = None) -> list[Point]:
+def named_points(
+    values: Iterable[tuple[str, Any]], kind: Kind = "chance", digits: int | None = None
+) -> list[Point]:
     """Values for the shape "names", in the order given."""
-    return [point(i, value, name or '""', kind, digits=digits) for i, (name, value) in enumerate(values)]
+    return [
+        point(i, value, name or '""', kind, digits=digits) for i, (name, value) in enumerate(values)
+    ]
 
 
 def curve(name: str, chance: Callable[[float], float], end: float) -> Series:

@@ -1,8 +1,10 @@
 """The rules of Old Maid, played with real cards. Seats count from 0, and a card is its rank."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from oddsmith.model.rng.generator import Rng
+if TYPE_CHECKING:  # a deal needs none of the engines
+    from oddsmith.model.rng.generator import Rng
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ PACKS = {
 DIRECTIONS = {"next": 1, "previous": -1}
 
 
-def cards_left(rng: Rng, cards: tuple[int, ...], dealt: int) -> int:
+def cards_left(rng: "Rng", cards: tuple[int, ...], dealt: int) -> int:
     """How many cards one hand keeps once its pairs are thrown away."""
     left = 0
     for _, copies in rng.deal(cards, dealt):
@@ -38,7 +40,7 @@ def cards_left(rng: Rng, cards: tuple[int, ...], dealt: int) -> int:
 
 
 def game(
-    rng: Rng, cards: tuple[int, ...], hidden: int, players: int, first: int, direction: int
+    rng: "Rng", cards: tuple[int, ...], hidden: int, players: int, first: int, direction: int
 ) -> tuple[int, int]:
     """Play one game, and return the loser's seat (from 1) and the number of draws."""
     deck = list(cards)

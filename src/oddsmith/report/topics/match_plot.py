@@ -38,7 +38,9 @@ def match_diagrams(matchup: Matchup) -> list[Diagram]:
     if matchup.best_of > 1:
         stages["The series"] = matchup.series, 1 - matchup.series
     wins = [
-        Series(name, named_points(((stage, pair[side]) for stage, pair in stages.items()), digits=2))
+        Series(
+            name, named_points(((stage, pair[side]) for stage, pair in stages.items()), digits=2)
+        )
         for side, name in enumerate((first, second))
     ]
     goals = {team.name: team.goals for team in matchup.teams}

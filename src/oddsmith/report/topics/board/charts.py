@@ -135,7 +135,10 @@ def values_diagrams(boards: Sequence[Board], values: Sequence[Sequence[Value]]) 
     best = list(map(_best_paybacks, values))
     rows = [key for key in best[0] if all(key in each for each in best)][:_MOST_GROUPS]
     series = [
-        Series(board.rules if boards[1:] else "", named_points(((key[0], each[key]) for key in rows), "number", 0))
+        Series(
+            board.rules if boards[1:] else "",
+            named_points(((key[0], each[key]) for key in rows), "number", 0),
+        )
         for board, each in zip(boards, best, strict=True)
     ]
     title = "How soon each group pays back, at its best level"
