@@ -1,5 +1,7 @@
 """Which engine the flags of `oddsmith run` ask for, and with what options."""
 
+import inspect
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -9,6 +11,7 @@ from oddsmith.analysis.solve import solve
 from oddsmith.dist import Dist, Estimate
 from oddsmith.errors import InputError
 from oddsmith.sampler import Interrupted, simulate
+from oddsmith.script.loading import load_model, split_target
 from oddsmith.solver import exact
 
 
@@ -19,6 +22,8 @@ class Method:
     must_be_exact: bool
     solving: dict[str, Any]
     sampling: dict[str, Any]
+    strategy: str | None = None
+    """The name of the function that decides."""
 
     @classmethod
     def of(cls, must_be_exact: bool, solving: dict[str, Any], sampling: dict[str, Any]) -> Self:
@@ -45,21 +50,39 @@ class Method:
                 "To see both answers, use --check."
             )
         if self.must_be_exact:
-            return exact(model, params, **self.solving)
+            return exact(model, params, strategy=self.rule(model), **self.solving)
         if self.simulates:
             return self._simulated(model, params)
         try:
-            return solve(model, params, **self.solving, **self.sampling)
+            return solve(model, params, strategy=self.rule(model), **self.solving, **self.sampling)
         except Interrupted as stop:
             return stop.estimate
 
     def check(self, model: Any, params: dict[str, Any]) -> Check:
         """Both answers, held against each other."""
-        known, estimate = exact(model, params, **self.solving), self._simulated(model, params)
+        known, estimate = (
+            exact(model, params, strategy=self.rule(model), **self.solving),
+            self._simulated(model, params),
+        )
         return Check(known, estimate, p_value(known, estimate))
+
+    def rule(self, model: Any) -> Callable[..., Any] | None:
+        """The strategy for a model's decisions, if one was named."""
+        return load_strategy(self.strategy, model) if self.strategy else None
 
     def _simulated(self, model: Any, params: dict[str, Any]) -> Estimate:
         try:
-            return simulate(model, params, **self.sampling)
+            return simulate(model, params, strategy=self.rule(model), **self.sampling)
         except Interrupted as stop:
             return stop.estimate
+
+
+def load_strategy(target: str, model: Any) -> Callable[..., Any]:
+    """The function that FILE:FUNCTION names, or FUNCTION in the model's own file."""
+    if split_target(target)[1]:
+        return load_model(target).function
+    function = inspect.unwrap(getattr(model, "func", model))
+    # The model's own copy comes first, since the file's classes are made anew at each loading.
+    if callable(own := getattr(function, "__globals__", {}).get(target)):
+        return own  # type: ignore[no-any-return]
+    return load_model(f"{inspect.getfile(function)}:{target}").function
