@@ -15,6 +15,7 @@ from types import CellType, FunctionType
 from typing import Any
 
 from oddsmith.model.code import scopes
+from oddsmith.model.code.effects import Effect, effects_of
 from oddsmith.model.code.syntax import (
     COMPREHENSIONS,
     FUNCTIONS,
@@ -33,7 +34,6 @@ from oddsmith.solver.facts.unit import ModelContext, Unit
 from oddsmith.solver.paths.signals import NeedsReplay
 
 _LAZY_HINTS = __future__.annotations.compiler_flag
-_SEES_THE_FRAME = frozenset({"locals", "eval", "exec", "dir", "vars"})
 _UNSUPPORTED = (ast.Await, ast.AsyncFor, ast.AsyncWith, ast.AsyncFunctionDef, ast.TryStar)
 
 
@@ -79,6 +79,11 @@ def _spell_out(unit: Unit, nodes: list[Any]) -> None:
     owners = [a for a, b in pairwise(path) if "<locals>" not in (a, b)]
     own = set(walk(unit.body, (*SCOPES, *COMPREHENSIONS)))
     functions = {node.name for node in nodes if type(node) is ast.FunctionDef}
+    given_an_object = {
+        node.func
+        for node in nodes
+        if type(node) is ast.Call and node.args[:1] and type(node.args[0]) is not ast.Starred
+    }
     for node in nodes:
         if isinstance(node, _UNSUPPORTED):
             raise NeedsReplay("it uses async or except*")
@@ -89,10 +94,8 @@ def _spell_out(unit: Unit, nodes: list[Any]) -> None:
                 node.args = [placed(name(n), node) for n in ("__class__", unit.parameters[0])]
             elif unit.library_name(node) == "super" and node in walk(unit.body, SCOPES):
                 raise NeedsReplay("it calls super() inside a comprehension")
-            elif unit.library_name(node) in _SEES_THE_FRAME:
-                raise NeedsReplay("it looks at its own variables")
-        elif type(node) is ast.Name and node.id in ("eval", "exec"):
-            raise NeedsReplay("it runs code from text")
+        if node not in given_an_object and effects_of(unit.value_of(node)) == Effect.REFLECTS:
+            raise NeedsReplay("it looks at its own variables")
         if type(node) is ast.ExceptHandler and node.name and _is_read_elsewhere(node.name, nodes):
             raise NeedsReplay(f"'{node.name}' is read outside the handler that names it")
         field = "attr" if type(node) is ast.Attribute else "id"
@@ -159,7 +162,10 @@ class _Boxing:
         boxed, again = self.unit.boxed - hidden, partial(self.change, hidden)
         match node:
             case ast.Name(identifier, context) if identifier in boxed:
-                return placed(ast.Attribute(name(identifier), "cell_contents", context), node)
+                return self.opened(node, reads=type(context) is not ast.Store)
+            case ast.AugAssign(ast.Name(identifier) as target) if identifier in boxed:
+                node.target, node.value = self.opened(target, reads=True), again(node.value)
+                return node
             case ast.Global() | ast.Nonlocal():
                 return []
             case ast.Delete([ast.Name(identifier)]) if identifier in self.unit.locals - boxed:
@@ -185,6 +191,13 @@ class _Boxing:
             raise NeedsReplay("a closure holds a caught exception")
         return rewrite(node, again)
 
+    def opened(self, node: ast.Name, *, reads: bool) -> ast.Attribute:
+        """A boxed variable's value. An empty cell has an error of its own, which none may catch."""
+        cell: ast.expr = name(node.id)
+        if reads and self.unit.survey.handlers:
+            cell = call("_o_filled", cell)
+        return placed(ast.Attribute(cell, "cell_contents", node.ctx), node)
+
     def inner_scope(self, node: Any, hidden: frozenset[str]) -> Any:
         inside = partial(self.change, hidden | scopes.bound_by(node))
         if isinstance(node, ast.Lambda):
@@ -201,8 +214,12 @@ class _Boxing:
         unit, again = self.unit, partial(self.change, frozenset())
         hints = [node.returns, *(getattr(n, "annotation", None) for n in children(node.args))]
         lazy = sys.version_info >= (3, 14) or unit.function.__code__.co_flags & _LAZY_HINTS
-        evaluated = [placed(ast.Expr(again(hint)), node) for hint in hints if hint and not lazy]
-        decorators, node.decorator_list, node.returns = node.decorator_list, [], None
+        evaluated: list[ast.stmt] = [
+            placed(ast.Expr(again(hint)), node) for hint in hints if hint and not lazy
+        ]
+        decorators = {unit.temporary(): again(decorator) for decorator in node.decorator_list}
+        evaluated[:0] = [assign(word, decorator, node) for word, decorator in decorators.items()]
+        node.decorator_list, node.returns = [], None
         for argument in walk([node.args], (ast.expr,)):
             if isinstance(argument, ast.arg):
                 argument.annotation = None
@@ -210,7 +227,7 @@ class _Boxing:
         box, made = unit.temporary(), unit.temporary()
         value: ast.expr = call(self.closer(node, frozenset()), name(made))
         for decorator in reversed(decorators):
-            value = call(again(decorator), value)
+            value = call(name(decorator), value)
         steps = [node, assign(made, name(node.name), node)]
         if node.name in unit.boxed:
             steps = [assign(box, name(node.name), node), *steps, assign(node.name, name(box), node)]

@@ -20,8 +20,17 @@ def _may_cancel_a_jump(statements: list[ast.stmt]) -> bool:
     return any(
         (isinstance(inner, ast.With) or getattr(inner, "finalbody", None)) and has_jumps(inner)
         for outer in catching
-        for inner in statements_in(outer.body)
+        for inner in statements_in([outer])[1:]
     )
+
+
+def check_cleanups(body: list[ast.stmt]) -> None:
+    """A `finally` block is moved and copied, so it must not act on what was under way."""
+    for node in statements_in(body):
+        cleanup = getattr(node, "finalbody", [])
+        again = any(isinstance(part, ast.Raise) and not part.exc for part in statements_in(cleanup))
+        if again or any(map(has_jumps, cleanup)):
+            raise NeedsReplay("a `finally` block jumps")
 
 
 def has_jumps(node: ast.stmt, in_loop: bool = False) -> bool:
