@@ -95,6 +95,17 @@ def test_named_and_endless_outcomes_are_bars_by_name():
     assert points(diagram, by="name").keys() == {"<b>", '""', "inf"}
 
 
+def test_best_play_is_a_map_with_a_series_for_each_option():
+    code = """def game(rng):
+    die = rng.randint(1, 6)
+    return die if rng.decide(["keep", "reroll"], seeing=die) == "keep" else rng.randint(1, 6)
+"""
+    (diagram,) = replies("best", "model.py", model_py=code)[-1]["diagrams"]
+    assert (diagram["shape"], diagram["ticks"]) == ("map", [list("123456")])
+    assert [series["name"] for series in diagram["series"]] == ["keep", "reroll"]
+    assert set(points(diagram, by="name")) == {"die = 4", "die = 5", "die = 6"}
+
+
 def test_the_outermost_function_is_offered_with_its_parameters():
     inputs = replies("run", "model.py:gone", model_py=HITS)[0]
     assert (inputs["targets"], inputs["target"]) == (["roll", "hits"], "hits")

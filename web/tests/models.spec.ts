@@ -10,6 +10,11 @@ def hits(dice=2, needed=5):
     return sum(roll() >= needed for _ in range(dice))
 `;
 
+const REROLL = `def game(rng):
+    die = rng.randint(1, 6)
+    return die if rng.decide(["keep", "reroll"], seeing=die) == "keep" else rng.randint(1, 6)
+`;
+
 const PLOTTING = `import random
 import matplotlib.pyplot as plt
 
@@ -46,6 +51,17 @@ test("a model is pasted, set, mended, stopped and kept", async ({ page, site }) 
     await run(PLOTTING);
     await expect(mean).toHaveText("5.0000");
     await expect(field(page, "dice")).toHaveCount(0);
+  });
+
+  await test.step("a game with choices gets its best play", async () => {
+    await run(REROLL);
+    await expect(mean).toHaveText("4.2500");
+    await expect(answer(page).locator(".legend li")).toHaveText(["keep", "reroll"]);
+    await field(page, "Play for").selectOption("min");
+    await expect(mean).toHaveText("2.7500");
+    await field(page, "Show").selectOption("advice");
+    await field(page, "Position").fill("die=5");
+    await expect(answer(page)).toContainText(/die = 5.*reroll.*3\.5000/);
   });
 
   await test.step("an error marks its line", async () => {

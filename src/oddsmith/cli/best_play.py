@@ -11,7 +11,12 @@ from oddsmith.cli.questions import Subject
 from oddsmith.cli.studies import Answer
 from oddsmith.report.document import Report
 from oddsmith.report.topics.best.advice import advice_report, grade_report, sweep_table
-from oddsmith.report.topics.best.picture import draw_values, strategy_panels
+from oddsmith.report.topics.best.picture import (
+    draw_values,
+    strategy_diagrams,
+    strategy_panels,
+    values_diagrams,
+)
 from oddsmith.report.topics.best.strategy import aim, best_report
 from oddsmith.strategy.entry import best
 from oddsmith.strategy.positions import Advice, Grade
@@ -42,7 +47,11 @@ class Asked:
             report = grade_report(self._grade(found), title)
             return Answer(replace(report, notes=found.notes, subtitle=f"Exact. {aim(found)}"))
         table = found.table(positions or POSITIONS)
-        return Answer(best_report(found, table, title), partial(strategy_panels, table))
+        return Answer(
+            best_report(found, table, title),
+            partial(strategy_panels, table),
+            diagrams=partial(strategy_diagrams, table),
+        )
 
     def swept(self, grid: Mapping[str, Sequence[Any]]) -> Answer:
         """The value at each setting."""
@@ -65,7 +74,11 @@ class Asked:
         rows: dict[Any, Any] = over_grid(row, grid)._results
         table = sweep_table(list(grid), list(rows.values()), list(rows), kinds == {True})
         report = Report(self.subject.title, [], [table], notes, f"Exact. {aims[-1]}")
-        return Answer(report, lambda: [partial(draw_values, table=table, swept=len(grid))])
+        return Answer(
+            report,
+            lambda: [partial(draw_values, table=table, swept=len(grid))],
+            diagrams=partial(values_diagrams, table, len(grid)),
+        )
 
     def _advice(self, found: Best) -> Advice:
         assert self.position

@@ -22,11 +22,27 @@ def critical(level: float = LEVEL, freedom: int | None = None) -> float:
         return z
     if freedom < 1:
         return math.inf
-    if freedom >= 200:  # the series is good to five digits here, and spares loading SciPy
+    if freedom >= 200:  # the series is good to five digits here
         return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
-    from scipy.special import stdtrit
+    low, high = 0.0, math.pi / 2
+    while low < (angle := (low + high) / 2) < high:
+        low, high = (angle, high) if _student(angle, freedom) < level else (low, angle)
+    return math.sqrt(freedom) * math.tan(angle)
 
-    return float(stdtrit(freedom, (1 + level) / 2))
+
+def _student(angle: float, freedom: int) -> float:
+    """The chance that |t| < sqrt(freedom) * tan(angle): Abramowitz and Stegun, 26.7.3 and 26.7.4.
+
+    >>> round(critical(0.95, 1), 3), round(critical(0.95, 4), 3), round(critical(0.99, 29), 3)
+    (12.706, 2.776, 2.756)
+    """
+    odd = freedom % 2
+    total, term = 0.0, math.cos(angle) ** odd
+    for power in range(odd, freedom - 1, 2):
+        total += term
+        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
+    total *= math.sin(angle)
+    return (angle + total) * 2 / math.pi if odd else total
 
 
 def wilson(share: float, trials: float, z: float = critical()) -> tuple[float, float]:

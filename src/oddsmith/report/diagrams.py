@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from oddsmith.dist import Estimate, Figure
+from oddsmith.dist import Figure
 from oddsmith.dist.bands import is_numeric
 from oddsmith.dist.questions import Result
 from oddsmith.dist.studies.statistic import Statistic
@@ -16,8 +16,11 @@ from oddsmith.report.pictures.charts import Panel, ResultsPanel
 from oddsmith.report.results import band_name, short
 from oddsmith.report.sweeps import by_name, kind_of, setting_name
 
-Shape = Literal["bars", "lines", "curves", "steps-pre", "steps-post", "names", "board"]
-"""Lines have a dot at each point, and curves have none. Names are bars, one below another."""
+Shape = Literal["bars", "lines", "curves", "steps-pre", "steps-post", "names", "board", "map"]
+"""Lines have a dot at each point, and curves have none. Names are bars, one below another.
+
+A map has a cell at each `x` and `y`, in the colour of its series.
+"""
 
 _MOST_SERIES = 12
 _STEPS = 200
@@ -54,6 +57,8 @@ class Diagram:
     kind: Kind = "chance"
     at_least: "Diagram | None" = None
     at_most: "Diagram | None" = None
+    ticks: Sequence[Sequence[str]] = ()
+    """The names of a map's columns, and of its rows if it has several."""
 
 
 def point(
@@ -137,23 +142,31 @@ def panel_diagrams(panels: Sequence[Panel]) -> list[Diagram]:
     ]
 
 
+def lines_diagram(
+    lines: Mapping[str, Sequence[tuple[Any, Any]]], x_label: str, y_label: str, kind: Kind
+) -> Diagram:
+    """Values along a parameter, or by name if its settings are not numbers."""
+    xs = list(dict.fromkeys(x for pairs in lines.values() for x, _ in pairs))
+    numeric = all(type(x) in (int, float) for x in xs)
+    series = [
+        Series(name, [point(x if numeric else xs.index(x), y, short(x), kind) for x, y in pairs])
+        for name, pairs in lines.items()
+    ]
+    estimated = any(at.interval for each in series for at in each.points)
+    title = "Estimates, with 95% intervals" * estimated
+    return Diagram(title, "lines" if numeric else "names", series, x_label, y_label, kind)
+
+
 def sweep_diagrams(sweep: Sweep, statistics: Sequence[Statistic]) -> list[Diagram]:
     """Each statistic along the first parameter; then the whole results, if they are few."""
-    along, *others = sweep.names
-    xs = list(dict.fromkeys(setting[0] for setting in sweep._results))
-    numeric = all(type(x) in (int, float) for x in xs)
-    results = list(sweep.values())
+    (along, *others), results = sweep.names, list(sweep.values())
     diagrams = []
     for statistic in statistics[:_MOST_SERIES]:
-        kind, lines = kind_of(statistic), dict[str, list[Point]]()
+        lines: dict[str, list[tuple[Any, Any]]] = {}
         for (x, *rest), value in zip(sweep._results, statistic.over(results)[0], strict=True):
             if value is not None:
-                at = point(x if numeric else xs.index(x), value, short(x), kind)
-                lines.setdefault(setting_name(others, tuple(rest)), []).append(at)
-        series = list(map(Series, lines, lines.values()))
-        title = "Estimates, with 95% intervals" * any(isinstance(r, Estimate) for r in results)
-        shape: Shape = "lines" if numeric else "names"
-        diagrams.append(Diagram(title, shape, series, along, statistic.label, kind))
+                lines.setdefault(setting_name(others, rest), []).append((x, value))
+        diagrams.append(lines_diagram(lines, along, statistic.label, kind_of(statistic)))
     if len(results) <= _MOST_SERIES and is_numeric(*results):
         diagrams.append(results_diagram(by_name(sweep)))
     return diagrams

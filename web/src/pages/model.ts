@@ -1,16 +1,17 @@
 import darts from "../../../examples/darts.py?raw";
 import deMere from "../../../examples/de_mere.py?raw";
+import pig from "../../../examples/pig.py?raw";
 import risk from "../../../examples/risk.py?raw";
 import volley from "../../../examples/volley.py?raw";
 import type { Values } from "../link.ts";
 import craps from "./examples/craps.py?raw";
-import { type Choices, type Page, parts, setting } from "./page.ts";
+import { type Choices, FRACTIONS, type Page, parts, setting } from "./page.ts";
 
-const METHODS: Record<string, string[]> = {
-  exact: ["--exact"],
-  fractions: ["--fractions"],
-};
-const simulates = ({ method }: Values) => method === "simulate";
+/** Whether the game has choices, so that the question is how best to play it. */
+const decides = ({ code = "" }: Values) => /\.decide\(/.test(code) && /\bseeing\s*=/.test(code);
+const hasNoChoices = (values: Values) => !decides(values);
+const simulates = (values: Values) => values.method === "simulate" && !decides(values);
+const shows = (what: string) => (values: Values) => decides(values) && values.show === what;
 
 /** An example's opening text, without the commands that it suggests. */
 const plain = (code: string) => code.replace(/\n\noddsmith [\s\S]*?"""/, '"""');
@@ -46,6 +47,46 @@ export const model: Page = {
         ["fractions", "Exact, in fractions"],
         ["simulate", "Simulate"],
       ],
+      applies: hasNoChoices,
+    },
+    {
+      name: "goal",
+      label: "Play for",
+      control: "choice",
+      flag: "--goal",
+      choices: () => [
+        ["", "The highest mean"],
+        ["min", "The lowest mean"],
+      ],
+      applies: decides,
+    },
+    {
+      name: "show",
+      label: "Show",
+      control: "choice",
+      choices: () => [
+        ["", "The best strategy"],
+        ["outcomes", "Its outcomes"],
+        ["advice", "Advice for a position"],
+        ["grade", "How good mine is"],
+      ],
+      applies: decides,
+    },
+    {
+      name: "position",
+      label: "Position",
+      control: "line",
+      flag: "--advise",
+      placeholder: "score=4, pot=18",
+      applies: shows("advice"),
+    },
+    {
+      name: "strategy",
+      label: "My strategy",
+      control: "line",
+      flag: "--grade",
+      placeholder: "A function's name",
+      applies: shows("grade"),
     },
     {
       name: "trials",
@@ -76,7 +117,9 @@ export const model: Page = {
       placeholder: "mean, p90, >=10 or an outcome",
       wide: true,
       rare: true,
+      applies: hasNoChoices,
     },
+    { ...FRACTIONS, rare: true, applies: decides },
   ],
   examples: [
     { title: "A plain script: craps", values: { code: craps } },
@@ -87,6 +130,10 @@ export const model: Page = {
     {
       title: "A battle in Risk",
       values: { code: plain(risk), target: "conquers", set: "attackers=1..10\ndefenders=2,4,6" },
+    },
+    {
+      title: "Best play: Pig",
+      values: { code: plain(pig), target: "alone", goal: "min", set: "target=50" },
     },
     { title: "De Méré's two bets", values: { code: plain(deMere) } },
     {
@@ -102,22 +149,28 @@ export const model: Page = {
   ],
   help: [
     ["import random", "Draw as you always do, or from numpy.random"],
-    ["def game(rng, hp=10):", "Or take a generator. Each parameter becomes an input"],
+    ["def f(rng, hp=9):", "Or take a generator. Each parameter becomes an input"],
     ["rng.require(seen)", "Count only the games in which this holds"],
+    [
+      "rng.decide(…)",
+      "A player's choice, as in rng.decide(moves, seeing=hand). You get the best strategy",
+    ],
     ["Ctrl+Enter", "Run"],
     ["Esc, then Tab", "Leave the editor"],
   ],
   command(values) {
-    const { code = "", target, method = "", set, trials } = values;
+    const { code = "", target, set } = values;
     if (!code.trim()) return "Type or paste a model, or pick an example.";
-    const how = simulates(values)
-      ? [`--trials=${trials?.trim() || "100000"}`]
-      : Object.hasOwn(METHODS, method)
-        ? METHODS[method]
-        : [];
+    if (shows("advice")(values) && !values.position?.trim()) return "Say what the player sees.";
+    if (shows("grade")(values) && !values.strategy?.trim()) return "Name your strategy's function.";
     const subject = target ? `model.py:${target}` : "model.py";
     return {
-      arguments: ["run", subject, ...parts(set).map(setting), ...(how ?? [])],
+      arguments: [
+        decides(values) ? "best" : "run",
+        subject,
+        ...parts(set).map(setting),
+        ...how(values),
+      ],
       files: { "model.py": code },
     };
   },
@@ -126,3 +179,10 @@ export const model: Page = {
     return { target, set: parts(set).filter(known).join("\n") };
   },
 };
+
+function how(values: Values): string[] {
+  const { method, trials, show } = values;
+  if (decides(values)) return show === "outcomes" ? ["--outcomes"] : [];
+  if (method === "simulate") return [`--trials=${trials?.trim() || "100000"}`];
+  return method === "exact" || method === "fractions" ? [`--${method}`] : [];
+}

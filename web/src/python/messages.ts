@@ -24,13 +24,14 @@ export interface Point {
 
 export interface Diagram {
   title: string;
-  shape: "bars" | "lines" | "curves" | "steps-pre" | "steps-post" | "names" | "board";
+  shape: "bars" | "lines" | "curves" | "steps-pre" | "steps-post" | "names" | "board" | "map";
   series: { name: string; points: Point[] }[];
   x_label: string;
   y_label: string;
   kind: string;
   at_least: Diagram | null;
   at_most: Diagram | null;
+  ticks: string[][];
 }
 
 export interface Table {

@@ -22,7 +22,7 @@ async function respond({ downloads, ...request }: Request, send: (reply: Reply) 
   if (wasm && loader && stdlib) python = await start(wasm, loader, stdlib);
   if (!python) throw new Error("Python has not been started.");
   for (const archive of await Promise.all(archives)) install(python, archive);
-  if (archives.length) python.runPython("__import__('importlib').invalidate_caches()");
+  if (archives.length) python.runPython("__import__('sys').path_importer_cache.clear()");
   const requests = python.pyimport("oddsmith.browser.requests");
   send({ type: "started" });
   requests.respond(JSON.stringify(request), (reply: string) => send(JSON.parse(reply)));

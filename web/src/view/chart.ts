@@ -11,12 +11,17 @@ const LETTER = 0.57 * FONT;
 const MOST_DOTS = 45;
 const CURVES = { "steps-pre": "step-before", "steps-post": "step-after" } as const;
 
+const LAYOUTS = new Map([
+  ["names", byName],
+  ["board", onBoard],
+  ["map", asMap],
+]);
+
 export function chart(diagram: Diagram, width: number, theme: Theme): SVGSVGElement {
   const points = diagram.series.flatMap(({ points }, series) =>
     points.filter(({ y }) => y !== null).map((point) => ({ ...point, series })),
   );
-  const layout =
-    diagram.shape === "names" ? byName : diagram.shape === "board" ? onBoard : alongNumbers;
+  const layout = LAYOUTS.get(diagram.shape) ?? alongNumbers;
   return Plot.plot({
     width,
     style: { fontSize: `${FONT}px`, color: theme.ink },
@@ -242,7 +247,8 @@ function onBoard(diagram: Diagram, points: Drawn[], width: number, theme: Theme)
         ...place,
         text: (point) => (named ? shortened(point.name) : String(point.x)),
         fill: { value: ink, scale: null },
-        fontSize: ({ name }) => (named ? side / Math.max(6.9, 0.64 * longestWord(name)) : size * 0.85),
+        fontSize: ({ name }) =>
+          named ? side / Math.max(6.9, 0.64 * longestWord(name)) : size * 0.85,
         lineWidth: named ? 6 : undefined,
         dy: -side * (named ? 0.14 : 0.19),
       }),
@@ -267,10 +273,76 @@ function onBoard(diagram: Diagram, points: Drawn[], width: number, theme: Theme)
   };
 }
 
-function longestWord(name: string): number {
-  return Math.max(...shortened(name).split(" ").map((word) => word.length));
+function asMap(diagram: Diagram, points: Drawn[], width: number, theme: Theme): Plot.PlotOptions {
+  const [columns = [], rows = [""]] = diagram.ticks;
+  const longest = (names: string[]) =>
+    LETTER * Math.min(16, Math.max(...names.map((name) => name.length)));
+  const marginLeft = longest(rows) + 16;
+  const across = Math.min(64, (width - marginLeft - 8) / columns.length);
+  const up = Math.min(32, Math.max(Math.min(18, across), 420 / rows.length), 560 / rows.length);
+  const slanted = columns.length <= 16 && longest(columns) + 6 > across;
+  const marginBottom = 42 + (slanted ? 0.7 * longest(columns) : 0);
+  const axis = (names: string[], side: number, room: number, label: string) => {
+    const every = [1, 2, 5, 10, 20, 50].find((step) => step * side >= room) ?? 100;
+    // Numbers are marked at round values.
+    const ticks = [...names.keys()].filter(
+      (at) => (Number.isInteger(Number(names[at])) ? Number(names[at]) : at) % every === 0,
+    );
+    const tickFormat = (at: number) => shortened(names[at] ?? "", 16);
+    return {
+      domain: [-0.5, names.length - 0.5],
+      ticks,
+      tickFormat,
+      tickSize: 0,
+      label,
+      labelArrow: "none" as const,
+    };
+  };
+  return {
+    width: Math.max(marginLeft + across * columns.length + 8, Math.min(width, 200)),
+    height: up * rows.length + marginBottom + 24,
+    marginLeft,
+    marginRight: 8,
+    marginTop: 24,
+    marginBottom,
+    color: { type: "identity" },
+    x: {
+      ...axis(columns, across, slanted ? 0 : longest(columns) + 10, diagram.x_label),
+      labelAnchor: "center",
+      tickRotate: slanted ? -40 : 0,
+    },
+    y: axis(rows, up, FONT + 4, diagram.y_label),
+    marks: [
+      Plot.rect(points, {
+        x1: ({ x }) => x - 0.5,
+        x2: ({ x }) => x + 0.5,
+        y1: ({ y }) => y - 0.5,
+        y2: ({ y }) => y + 0.5,
+        fill: (point) => colourOf(theme, point.series, diagram.series.length),
+        inset: Math.min(across, up) > 10 ? 0.5 : -0.3,
+      }),
+      Plot.tip(
+        points,
+        Plot.pointer({
+          x: "x",
+          y: "y",
+          title: ({ name, text }) => `${name}\n${text}`,
+          fill: theme.paper,
+          stroke: theme.faint,
+        }),
+      ),
+    ],
+  };
 }
 
-function shortened(name: string): string {
-  return name.length > 26 ? `${name.slice(0, 25)}…` : name;
+function longestWord(name: string): number {
+  return Math.max(
+    ...shortened(name)
+      .split(" ")
+      .map((word) => word.length),
+  );
+}
+
+function shortened(name: string, most = 26): string {
+  return name.length > most ? `${name.slice(0, most - 1)}…` : name;
 }

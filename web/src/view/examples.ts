@@ -47,7 +47,8 @@ export function examplesView(
     help.length > 0 &&
       el(
         "details",
-        { open: true }, el("summary", {}, "How to write it"),
+        { open: true },
+        el("summary", {}, "How to write it"),
         el("dl", { className: "help" }, ...help),
       ),
     earlier,

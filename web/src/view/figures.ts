@@ -2,7 +2,7 @@
 
 import type { Diagram } from "../python/messages.ts";
 import { el, fill } from "./dom.ts";
-import { colourOf, currentTheme, darkness } from "./theme.ts";
+import { currentTheme, darkness, legendOf } from "./theme.ts";
 
 export type Drawing = typeof import("./picture.ts") & typeof import("./chart.ts");
 
@@ -37,10 +37,10 @@ export function figures(
   function draw(): void {
     const theme = currentTheme();
     for (const [i, diagram] of asRead(diagrams, reading.view()).entries()) {
-      const keys = diagram.series.flatMap(({ name }, series) => {
+      const keys = legendOf(diagram.series, theme).map(([name, colour]) => {
         const swatch = el("span", { className: "swatch" });
-        swatch.style.background = colourOf(theme, series, diagram.series.length);
-        return name ? el("li", {}, swatch, name) : [];
+        swatch.style.background = colour;
+        return el("li", {}, swatch, name);
       });
       const drawn = chart(diagram, width, theme);
       drawn.role = "img";

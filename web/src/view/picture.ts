@@ -2,7 +2,7 @@
 
 import type { Answer, Diagram } from "../python/messages.ts";
 import { chart } from "./chart.ts";
-import { colourOf, LIGHT } from "./theme.ts";
+import { LIGHT, legendOf } from "./theme.ts";
 
 const [WIDTH, MARGIN, SHARPNESS] = [800, 28, 2];
 
@@ -32,11 +32,10 @@ export function asSvg(answer: Answer, diagrams: Diagram[]): Blob {
     y += 14;
     write(diagram.title, 15, { "font-weight": "600" });
     let x = Number.POSITIVE_INFINITY;
-    for (const [i, { name }] of diagram.series.entries()) {
-      if (!name) continue;
+    for (const [name, fill] of legendOf(diagram.series, LIGHT)) {
       const room = 34 + 7.4 * name.length;
       if (x + room > WIDTH) [x, y] = [MARGIN, y + 22];
-      const fill = colourOf(LIGHT, i, diagram.series.length);
+
       parts.push(svg("rect", { x, y: y - 11, width: 12, height: 12, rx: 3, fill }));
       parts.push(svg("text", { x: x + 18, y, "font-size": 13 }, name));
       x += room;

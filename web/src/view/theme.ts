@@ -35,3 +35,11 @@ export function colourOf(theme: Theme, series: number, count: number): string {
   const own = count <= theme.series.length && theme.series[series];
   return own || `hsl(${265 - (235 * series) / (count - 1)}, 62%, ${theme === DARK ? 58 : 44}%)`;
 }
+
+/** The names and colours for a legend. Of a long scale, a few stand for the rest. */
+export function legendOf(series: { name: string }[], theme: Theme): [string, string][] {
+  const every = Math.ceil(series.length / 12);
+  return series.flatMap(({ name }, i): [string, string][] =>
+    name && i % every === 0 ? [[name, colourOf(theme, i, series.length)]] : [],
+  );
+}

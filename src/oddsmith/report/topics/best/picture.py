@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from oddsmith.dist.questions import sorted_if_possible
 from oddsmith.errors import InputError
-from oddsmith.report.cells import name
+from oddsmith.report.cells import name, written
+from oddsmith.report.diagrams import Diagram, Point, Series, lines_diagram
 from oddsmith.report.document import Table
 from oddsmith.report.pictures import canvas
 from oddsmith.report.pictures.charts import Panel
-from oddsmith.report.topics.best.merging import Sheet, sheets
+from oddsmith.report.topics.best.merging import Move, Sheet, sheets
 from oddsmith.strategy.positions import StrategyTable
 
 if TYPE_CHECKING:
@@ -31,27 +33,47 @@ def strategy_panels(table: StrategyTable) -> Sequence[Panel]:
 
 def draw_values(ax: "Axes", table: Table, swept: int) -> None:
     """The value along the first of the `swept` parameters, with a line for each of the rest."""
-    lines: dict[str, list[tuple[Any, float]]] = {}
-    for row in table.rows:
-        for column, cell in zip(table.columns, row, strict=True):
-            if column.key in ("value", "graded_value"):
-                others = zip(table.columns[1:swept], row[1:swept], strict=True)
-                whose = "Best play" if column.key == "value" else "The strategy"
-                label = ", ".join([whose, *(f"{c.title}={name(x)}" for c, x in others)])
-                x = row[0] if type(row[0]) in (int, float) else canvas.plain(row[0])
-                lines.setdefault(label, []).append((x, float(cell)))
+    lines = _values(table, swept)
     for (label, points), style in zip(lines.items(), canvas.styles(len(lines)), strict=True):
-        ax.plot(*zip(*points, strict=True), label=canvas.plain(label), **style)
+        xs = [x if type(x) in (int, float) else canvas.plain(x) for x, _ in points]
+        ax.plot(xs, [float(y) for _, y in points], label=canvas.plain(label), **style)
     first, value = table.columns[0], table.columns[swept]
     canvas.tidy(ax, chance="y" if value.kind == "chance" else None)
     ax.set(xlabel=canvas.plain(first.title), ylabel=value.title)
     canvas.legend(ax)
 
 
-def _draw(ax: "Axes", sheet: Sheet) -> None:
-    import numpy as np
-    from matplotlib.colors import ListedColormap
+def values_diagrams(table: Table, swept: int) -> list[Diagram]:
+    """The same as data."""
+    first, value = table.columns[0], table.columns[swept]
+    return [lines_diagram(_values(table, swept), str(first.title), str(value.title), value.kind)]
 
+
+def _values(table: Table, swept: int) -> dict[str, list[tuple[Any, Any]]]:
+    lines: dict[str, list[tuple[Any, Any]]] = {}
+    for row in table.rows:
+        for column, cell in zip(table.columns, row, strict=True):
+            if column.key in ("value", "graded_value"):
+                others = zip(table.columns[1:swept], row[1:swept], strict=True)
+                whose = "Best play" if column.key == "value" else "The strategy"
+                label = ", ".join([whose, *(f"{c.title}={name(x)}" for c, x in others)])
+                lines.setdefault(label, []).append((row[0], cell))
+    return lines
+
+
+class _Map(NamedTuple):
+    """The part of a decision that is drawn: a place for each value, and the move in each cell."""
+
+    sheet: Sheet
+    remarks: list[str]
+    ticks: list[dict[Any, int]]
+    cells: dict[tuple[int, ...], Move]
+    options: list[Any]
+    """Those that have a colour of their own."""
+    is_scale: bool
+
+
+def _map(sheet: Sheet) -> _Map:
     sheet = sheet.at(sheet.slices()[0])
     remarks = [sheet.heading]
     ticks = [_ticks(sheet, at, remarks) for at in range(len(sheet.axes))]
@@ -65,6 +87,35 @@ def _draw(ax: "Axes", sheet: Sheet) -> None:
     if len(options) > _MOST_COLOURS and not is_scale:
         often = Counter(move.options[0] for move in cells.values()).most_common(_MOST_COLOURS)
         options = [option for option, _ in often]
+    return _Map(sheet, remarks, ticks, cells, options, is_scale)
+
+
+def strategy_diagrams(table: StrategyTable) -> list[Diagram]:
+    """The same maps as data, with a series for each option."""
+    diagrams = []
+    for sheet, remarks, ticks, cells, options, _ in map(_map, islice(sheets(table), _MOST_PANELS)):
+        names = [[written(value) for value in places] for places in ticks]
+        titles = [axis.title for axis in sheet.axes]
+        points: dict[str, list[Point]] = {written(option): [] for option in options}
+        for (x, y), move in cells.items():
+            seen = (f"{t} = {each[at]}" for t, each, at in zip(titles, names, (x, y), strict=False))
+            best = written(move.options[0]) if move.options[0] in options else "another"
+            text = written(move.name) + ", or another" * move.is_tied
+            points.setdefault(best, []).append(Point(x, y, ", ".join(seen), text))
+        series = list(map(Series, points, points.values()))
+        x_label, y_label = (*titles, "", "")[:2]
+        if ticks:
+            diagrams.append(
+                Diagram(", ".join(remarks), "map", series, x_label, y_label, ticks=names)
+            )
+    return diagrams
+
+
+def _draw(ax: "Axes", sheet: Sheet) -> None:
+    import numpy as np
+    from matplotlib.colors import ListedColormap
+
+    sheet, remarks, ticks, cells, options, is_scale = _map(sheet)
     codes = {option: option if is_scale else at for at, option in enumerate(options)}
     width, height = (*map(len, ticks), 1, 1)[:2]
     image = np.full((height, width), np.nan)
