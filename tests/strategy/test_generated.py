@@ -20,7 +20,9 @@ def written(seed):
 
     def number():
         x, y = r.choice(names), r.choice(names)
-        return r.choice([x, f"{x} == {y}", f"{x} > {y}", f"({x} + {y}) % 2", f"{x} - {y}", "len(deck)"])
+        return r.choice(
+            [x, f"{x} == {y}", f"{x} > {y}", f"({x} + {y}) % 2", f"{x} - {y}", "len(deck)"]
+        )
 
     def choice():
         nonlocal decisions
@@ -38,7 +40,11 @@ def written(seed):
         target = r.choice(names)
         if decisions < 3 and r.random() < 0.4:
             return r.choice(
-                [f"{target} = {{}}", f"if {{}} == {target}: total += {number()}", "total -= {} * (a - 1)"]
+                [
+                    f"{target} = {{}}",
+                    f"if {{}} == {target}: total += {number()}",
+                    "total -= {} * (a - 1)",
+                ]
             ).format(choice())
         return r.choice(
             [
@@ -65,7 +71,9 @@ def written(seed):
         f"b = {choice()}",
         f"return total + (b == {r.choice(['a', 'deck[-1]', 'rng.randint(0, 2)'])}) * ({number()})",
     ]
-    helper = "def ask(rng, options, seen, who):\n    return rng.decide(options, seeing=seen, player=who)"
+    helper = (
+        "def ask(rng, options, seen, who):\n    return rng.decide(options, seeing=seen, player=who)"
+    )
     return helper + "\n\ndef game(rng):\n" + "".join(f"    {line}\n" for line in lines)
 
 
@@ -115,7 +123,9 @@ def plays(game, path=(), chance=1, moves=()):
     except Fork as fork:
         branches, view = fork.args
         for at, (value, p) in enumerate(branches):
-            yield from plays(game, (*path, at), chance * p, (*moves, (view, value)) if view else moves)
+            yield from plays(
+                game, (*path, at), chance * p, (*moves, (view, value)) if view else moves
+            )
 
 
 def with_memory(gains, before=()):
@@ -123,7 +133,9 @@ def with_memory(gains, before=()):
     after = {moves[len(before)] for moves in gains if len(moves) > len(before)}
     worth = defaultdict(list)
     for move in after:
-        rest = {moves: g for moves, g in gains.items() if moves[: len(before) + 1] == (*before, move)}
+        rest = {
+            moves: g for moves, g in gains.items() if moves[: len(before) + 1] == (*before, move)
+        }
         worth[move[0]].append(with_memory(rest, (*before, move)))
     return gains.get(before, 0) + sum(map(max, worth.values()))
 
@@ -172,7 +184,9 @@ def verdict(seed, folder):
     return "missed" if len(players) > 1 and low == high else "refused"
 
 
-@pytest.mark.parametrize("seeds", [range(30), pytest.param(range(30, 1500), marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "seeds", [range(30), pytest.param(range(30, 1500), marks=pytest.mark.slow)]
+)
 def test_games_with_secrets(seeds, tmp_path):
     verdicts = [verdict(seed, tmp_path) for seed in seeds]
     assert verdicts.count("solved") > len(seeds) / 2
@@ -193,7 +207,9 @@ def maze(rng, rooms):
 
 def walked(rooms, picks, endless):
     """Each room's mean total under fixed choices, by Gauss's method."""
-    doors = [d if owner is None else [d[pick]] for (owner, d), pick in zip(rooms, picks, strict=True)]
+    doors = [
+        d if owner is None else [d[pick]] for (owner, d), pick in zip(rooms, picks, strict=True)
+    ]
     size, reach = len(rooms), [{room} for room in range(len(rooms))]
     for _, room in product(range(size), repeat=2):
         reach[room] |= {x for to, _ in doors[room] for x in (reach[to] if to >= 0 else [-1])}
@@ -228,10 +244,18 @@ def check_maze(seed):
     r = random.Random(seed)
     size, kind = r.randint(2, 5), r.choice(["gains", "costs", "rivals", "rivals"])
     endless = r.choice([None, None, 0, 2]) if kind != "gains" else None
-    inner = {"gains": [0, 0, 1, -1, -2], "costs": [0, -1] if endless is None else [0], "rivals": [0]}
+    inner = {
+        "gains": [0, 0, 1, -1, -2],
+        "costs": [0, -1] if endless is None else [0],
+        "rivals": [0],
+    }
 
     def door():
-        return (-1, r.randint(-3, 3)) if r.random() < 0.3 else (r.randrange(size), r.choice(inner[kind]))
+        return (
+            (-1, r.randint(-3, 3))
+            if r.random() < 0.3
+            else (r.randrange(size), r.choice(inner[kind]))
+        )
 
     owners = [0, *(r.choice([None, 0, int(kind == "rivals")]) for _ in range(size - 1))]
     rooms = tuple((owner, tuple(door() for _ in range(r.randint(2, 3)))) for owner in owners)
@@ -248,20 +272,32 @@ def check_maze(seed):
     for room in [*range(size)] * size:
         reached |= {to for to, _ in rooms[room][1] if room in reached}
     if endless is None and any(owners[room] == 1 for room in reached - {-1}):
-        high = min(max(worth[0] for worth in column) for column in zip(*grid(math.inf), strict=True))
+        high = min(
+            max(worth[0] for worth in column) for column in zip(*grid(math.inf), strict=True)
+        )
     worth = [max(row[0][room] for row in first) for room in range(size)]
     options = {"never_ends": endless, "fractions": seed % 2 == 0}
-    if low != high or abs(low) == math.inf or (kind == "gains" and gains_without_limit(rooms, worth)):
+    if (
+        low != high
+        or abs(low) == math.inf
+        or (kind == "gains" and gains_without_limit(rooms, worth))
+    ):
         with pytest.raises(odds.ModelError, match=r"never_ends=|unbounded"):
             odds.best(maze, {"rooms": rooms}, **options)
         return
     play = odds.best(maze, {"rooms": rooms}, **options)
     picks = {row.seeing["at"]: row.best for row in play.table()}
-    played = walked(rooms, [picks.get(room, 0) for room in range(size)], math.inf if endless is None else endless)
+    played = walked(
+        rooms,
+        [picks.get(room, 0) for room in range(size)],
+        math.inf if endless is None else endless,
+    )
     assert played[0] == low == pytest.approx(play.value, abs=1e-12), rooms
 
 
-@pytest.mark.parametrize("seeds", [range(50), pytest.param(range(50, 2000), marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "seeds", [range(50), pytest.param(range(50, 2000), marks=pytest.mark.slow)]
+)
 def test_games_with_cycles(seeds):
     for seed in seeds:
         check_maze(seed)

@@ -17,9 +17,9 @@ from oddsmith.model.rng.generator import Rng
 from oddsmith.model.signals import Refusal
 from oddsmith.solver.paths.choices import CHANCE
 from oddsmith.strategy.positions import Grade, Mistake
-from oddsmith.strategy.whole import WholeGraph
 from oddsmith.strategy.tables import Options
 from oddsmith.strategy.values import flow_of, plain, values_of
+from oddsmith.strategy.whole import WholeGraph
 
 
 class NoDraws(Rng):

@@ -117,7 +117,9 @@ def plain(number: Any) -> Any:
 class Run:
     """A graph in order, in the form that the routines take: vectors if compiled, else lists."""
 
-    def __init__(self, graph: ChoiceGraph, table: Any, roots: int, *, compiles: bool = False) -> None:
+    def __init__(
+        self, graph: ChoiceGraph, table: Any, roots: int, *, compiles: bool = False
+    ) -> None:
         large = compiles or (len(graph.targets) >= _COMPILE_FROM and not graph.in_fractions)
         self._compiles = large and find_spec("llvmlite") is not None
         self._kind, self._room = graph.values.dtype, 0

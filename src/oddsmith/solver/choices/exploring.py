@@ -2,33 +2,30 @@
 
 import ast
 from collections.abc import Iterator, Mapping
-from functools import cache
-from types import FunctionType
-from oddsmith.model.code.source import read_source
-from oddsmith.model.rng.decisions import View
-from oddsmith.solver.alternation import sooner
-from oddsmith.solver.facts.reads import ORDER
-from oddsmith.solver.facts.survey import Survey
-from oddsmith.solver.facts.unit import ModelContext, Unit
-from oddsmith.solver.paths.assumptions import FailedAssumptions
-from oddsmith.solver.shortcuts.rewards import running_totals
 from contextlib import closing, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from types import FunctionType
 from typing import Any
 
 from oddsmith.errors import ModelError, TooLargeError
 from oddsmith.model.capture.binding import capture
 from oddsmith.model.code.mentions import first_use
+from oddsmith.model.code.source import read_source
 from oddsmith.model.failures import at_line
 from oddsmith.model.reading import Model
+from oddsmith.model.rng.decisions import View
+from oddsmith.solver.alternation import sooner
 from oddsmith.solver.choices.frames import Frames
 from oddsmith.solver.choices.histories import Histories
 from oddsmith.solver.choices.pausing import HiddenDecision, PausingEngine, Undecided
 from oddsmith.solver.explore.games import Games
 from oddsmith.solver.explore.generator import BranchingRng
 from oddsmith.solver.explore.stopping import explained
-from oddsmith.solver.facts.unit import KEPT
+from oddsmith.solver.facts.reads import ORDER
+from oddsmith.solver.facts.survey import Survey
+from oddsmith.solver.facts.unit import KEPT, ModelContext, Unit
+from oddsmith.solver.paths.assumptions import FailedAssumptions
 from oddsmith.solver.paths.budget import MOST_STATES, Budget
 from oddsmith.solver.paths.choices import CHANCE, ChoiceGraph
 from oddsmith.solver.paths.replay import Chooser
@@ -45,6 +42,7 @@ from oddsmith.solver.paths.signals import (
 from oddsmith.solver.paths.weights import Floats, Fractions
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts.face_down.shuffling import same_cards
+from oddsmith.solver.shortcuts.rewards import running_totals
 from oddsmith.solver.states.thawing import thaw_all
 
 _TOLERANCE = 1e-16

@@ -15,7 +15,6 @@ from typing import Any, TypeAlias
 
 from oddsmith.model.outcomes import BadOutcome
 from oddsmith.solver.choices.nodes import Arrival, Nodes
-from oddsmith.solver.paths.choices import as_number
 from oddsmith.solver.choices.pausing import Pause, PausingEngine
 from oddsmith.solver.explore.calls import by_keyword
 from oddsmith.solver.explore.program import Program
@@ -25,6 +24,7 @@ from oddsmith.solver.lowering.segments.call_sites import MISSING, NEVER_ENDS, RE
 from oddsmith.solver.lowering.segments.cuts import LOSSES, RESULTS, Point, Region, segment_from
 from oddsmith.solver.lowering.segments.flow import Node
 from oddsmith.solver.lowering.segments.writing import write_segment
+from oddsmith.solver.paths.choices import as_number
 from oddsmith.solver.paths.signals import Crash, NeedsReplay, Raised, Restart, flying
 from oddsmith.solver.paths.weights import Weight
 from oddsmith.solver.shortcuts.rewards import running_totals

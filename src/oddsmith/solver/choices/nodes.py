@@ -1,16 +1,12 @@
 """Collects a game's nodes, in the order of their numbers, into the arrays of a `ChoiceGraph`."""
 
-import math
 from array import array
 from collections.abc import Callable, Hashable, Mapping
-from decimal import Decimal
 from fractions import Fraction
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.model.rng.decisions import View
 from oddsmith.solver.paths.choices import CHANCE, END, ChoiceGraph
 from oddsmith.solver.paths.weights import Floats, Weight

@@ -47,7 +47,9 @@ def _uses(demand: Demand, variable: str) -> list[ast.Name]:
     found = [node for node in walk(demand.unit.body) if getattr(node, "id", "") == variable]
     stores = [demand.parents[node] for node in found if not isinstance(node.ctx, ast.Load)]
     fresh = all(
-        isinstance(store, ast.Assign) and len(store.targets) == 1 and _is_new(demand.unit, store.value)
+        isinstance(store, ast.Assign)
+        and len(store.targets) == 1
+        and _is_new(demand.unit, store.value)
         for store in stores
     )
     is_plain = variable not in demand.unit.inner and demand.unit.bindings[variable] == len(stores)
@@ -57,7 +59,10 @@ def _uses(demand: Demand, variable: str) -> list[ast.Name]:
 def _is_new(unit: Unit, node: ast.expr) -> bool:
     if isinstance(node, ast.BinOp):
         return not unit.survey.overloads and _is_new(unit, node.left)
-    return isinstance(node, ast.List | ast.ListComp) or unit.library_name(node) in ("list", "sorted")
+    return isinstance(node, ast.List | ast.ListComp) or unit.library_name(node) in (
+        "list",
+        "sorted",
+    )
 
 
 def _dealing(demand: Demand, variable: str, uses: list[ast.Name]) -> dict[Any, Any]:
@@ -105,7 +110,9 @@ def _tidying(demand: Demand, variable: str, uses: list[ast.Name]) -> dict[Any, A
         )
         for node in () if reads_order(reads) or throughs(reads) else statements_in([top]):
             match node:
-                case ast.Expr(ast.Call(ast.Attribute(ast.Name(word), "append"))) if word == variable:
+                case ast.Expr(ast.Call(ast.Attribute(ast.Name(word), "append"))) if (
+                    word == variable
+                ):
                     changes[node] = [node, placed(ast.Expr(_calling(decks.tidy, word, node)), node)]
         passed.update(walk([top]))
     return changes

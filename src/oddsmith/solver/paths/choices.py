@@ -1,17 +1,17 @@
 """A game with choices as flat arrays: what an exploration gives, and best play takes."""
 
 import math
-from decimal import Decimal
-from numbers import Real
-from oddsmith.model.outcomes import BadOutcome, as_outcome
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.model.rng.decisions import View
 
 CHANCE, END = 2, 3

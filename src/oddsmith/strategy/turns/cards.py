@@ -9,28 +9,24 @@ from typing import Any
 import numpy as np
 
 from oddsmith.compiler.routines import compiled
+from oddsmith.model.capture.binding import capture
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import assign, call, name, placed
-from oddsmith.model.capture.binding import capture
-from oddsmith.model.code.source import read_source
-from oddsmith.solver.facts.reads import ORDER
-from oddsmith.solver.facts.survey import Survey
-from oddsmith.solver.paths.assumptions import Assumptions, FailedAssumptions
-from oddsmith.solver.states.packing import Packer
-from oddsmith.strategy.grading import NoDraws
 from oddsmith.model.outcomes import as_outcome
 from oddsmith.model.reading import read_model
 from oddsmith.model.rng.decisions import view_at
 from oddsmith.solver.choices.exploring import explore, unit_of
-from oddsmith.solver.paths.choices import as_number
-from oddsmith.solver.facts.unit import ModelContext, Unit
+from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.native.tables import extend, new_table, with_room
+from oddsmith.solver.paths.assumptions import Assumptions
 from oddsmith.solver.paths.budget import Budget
-from oddsmith.solver.paths.choices import CHANCE, END
+from oddsmith.solver.paths.choices import CHANCE, END, as_number
 from oddsmith.solver.paths.signals import Overrun
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts.rewards import running_totals
 from oddsmith.solver.states.freezing import Freezer
+from oddsmith.solver.states.packing import Packer
+from oddsmith.strategy.grading import NoDraws
 from oddsmith.strategy.question import Question
 from oddsmith.strategy.turns import loops
 from oddsmith.strategy.turns.loops import ABOUT, DEPTH, FILLED, NEED, SETTLED, Code, Memory
@@ -86,7 +82,9 @@ class Cards:
         """Make the opening's graph, whose ends are a last decision that shows what was rolled."""
         shape, line = self.shape, self.shape.opening[-1].end_lineno or 0
         fixed = {k: self.values[v] for k, v in self._first.items() if k in exposed(shape.opening)}
-        shown = ast.keyword("seeing", call("repr", ast.List(list(map(name, shape.rolled)), ast.Load())))
+        shown = ast.keyword(
+            "seeing", call("repr", ast.List(list(map(name, shape.rolled)), ast.Load()))
+        )
         decide = ast.Attribute(name("rng"), "decide", ast.Load())
         last = ast.Return(ast.Call(decide, [ast.Constant((0,))], [shown]))
         self._end_line = line = 1 + max(line, *shape.shown)
@@ -145,7 +143,9 @@ class Cards:
         listed = assign(RESULT, ast.Tuple(list(members), ast.Load()), self.shape.head[0])
         fixed = [word for word in self._first if word in scopes.reads(listed) - {*variables}]
         run = runner(self.unit, [listed], [*variables, *fixed])
-        return lambda *given: as_outcome(run(*given, *(self.values[self._first[k]] for k in fixed))[RESULT])
+        return lambda *given: as_outcome(
+            run(*given, *(self.values[self._first[k]] for k in fixed))[RESULT]
+        )
 
     def opening_for(self, card: int) -> tuple[Any, Any]:
         """The worth of each node of the opening on one card, and the edge that is best there."""
@@ -177,8 +177,13 @@ class Cards:
         closing = steps.block(shape.closing[cut + 1 :], first, (leave, first))
         chosen = 0
         if shape.last:
-            steps.keeps, chosen = (*shape.rolled, *shape.card), self._slots[ast.unparse(shape.last.targets)]
-            self._deciding = steps.decision(shape.shown[shape.last.value.lineno].call.args[0], closing)
+            steps.keeps, chosen = (
+                (*shape.rolled, *shape.card),
+                self._slots[ast.unparse(shape.last.targets)],
+            )
+            self._deciding = steps.decision(
+                shape.shown[shape.last.value.lineno].call.args[0], closing
+            )
             closing = steps.block(shape.closing[:cut], self._deciding, (leave, first))
         self._steps, self.returned = steps, set[type]()
         inputs = [[self._slots[k] for k in self._varying(step)] for step in steps]
@@ -191,7 +196,10 @@ class Cards:
             *(np.array(self.ends), self._question.sign),
         )
         self._memory = _new_memory(len(self._slots), len(self.ends))
-        self._worth, self._picks = self.graph.values.copy(), np.zeros(len(self.graph.owners), np.int32)
+        self._worth, self._picks = (
+            self.graph.values.copy(),
+            np.zeros(len(self.graph.owners), np.int32),
+        )
         return first
 
     def _varying(self, step: Step) -> list[str]:
@@ -203,7 +211,9 @@ class Cards:
 
     def _advance(self, most: int) -> None:
         game, order = self._run.game, self._run.order
-        compiled(loops.advance)(self._code, self._memory, game, order, self._picks, self._worth, most)
+        compiled(loops.advance)(
+            self._code, self._memory, game, order, self._picks, self._worth, most
+        )
 
     def _provide(self) -> None:
         """Give the loop what it has stopped for."""
@@ -212,7 +222,10 @@ class Cards:
             self._fill(int(memory.marks[FILLED]))
         elif memory.marks[NEED] == loops.FULL:
             entries, cards = (with_room(t, len(memory.key)) for t in (memory.entries, memory.cards))
-            for table, vectors in ((entries, (memory.starts, memory.gains)), (cards, (memory.worth, memory.stages))):
+            for table, vectors in (
+                (entries, (memory.starts, memory.gains)),
+                (cards, (memory.worth, memory.stages)),
+            ):
                 for vector in vectors:
                     vector.resize(len(table.offsets), refcheck=False)
             self._memory = memory._replace(entries=entries, cards=cards)
@@ -243,10 +256,16 @@ class Cards:
         if (kept := changed.keys() & step.keeps) or len(options) > _MOST_OPTIONS:
             raise Unfit(f"it changes '{min(kept, default='')}' in the middle of a turn")
         words = [len(options) or bool(result), len(changed)]
-        words += [*(x for word, value in changed.items() for x in (self._slots[word], value)), *options]
+        words += [
+            *(x for word, value in changed.items() for x in (self._slots[word], value)),
+            *options,
+        ]
         start = int(memory.starts[entry])
         extend(memory.words, start + len(words))
-        memory.words[start : start + len(words)], memory.starts[entry + 1] = words, start + len(words)
+        memory.words[start : start + len(words)], memory.starts[entry + 1] = (
+            words,
+            start + len(words),
+        )
         memory.gains[entry], memory.marks[FILLED] = gain, entry + 1
 
     def _reward(self, variables: dict[str, Any]) -> float:

@@ -58,7 +58,9 @@ class Memory(NamedTuple):
     marks: Any
 
 
-def advance(code: Code, memory: Memory, game: Game, order: Order, picks: Any, worth: Any, most: int) -> None:
+def advance(
+    code: Code, memory: Memory, game: Game, order: Order, picks: Any, worth: Any, most: int
+) -> None:
     """Go on until the path is empty, so many cards are settled, or something is needed."""
     marks, path, count = memory.marks, memory.path, len(code.ends)
     marks[NEED] = GOING
@@ -113,7 +115,9 @@ def run(code: Code, memory: Memory, step: int) -> float:
         if kind == RETURN:
             return total
         if kind == DECIDE:
-            return total + _best(code, memory, code.nexts[step], at + 2 + 2 * words[at + 1], words[at])
+            return total + _best(
+                code, memory, code.nexts[step], at + 2 + 2 * words[at + 1], words[at]
+            )
         step = code.nexts[step] if words[at] else code.others[step]
 
 

@@ -74,9 +74,7 @@ def shape_of(unit: Unit, turn: list[ast.stmt], ending: list[ast.stmt], changing:
     """`changing` are the variables that a turn may change, but for running totals."""
     drawing = [at for at, statement in enumerate(turn) if unit.draws(statement)]
     carried = changing & (exposed(turn) | exposed(ending))
-    first = 1 + max(
-        at for at in range(drawing[0] or 1) if not at or carried & _mentioned(turn[at])
-    )
+    first = 1 + max(at for at in range(drawing[0] or 1) if not at or carried & _mentioned(turn[at]))
     last: Any = turn[drawing[-1]]
     if isinstance(last, ast.Assign) and _is_decision(unit, last.value) and drawing[1:]:
         drawing.pop()

@@ -134,7 +134,10 @@ class ByTurns(Solution):
     def _column(self, member: ast.expr) -> tuple[dict[Any, int], list[int]]:
         cards, numbers = self._cards, dict[Any, int]()
         read = [word for word in cards.shape.card if word in scopes.reads(member)]
-        show, table = cards.shown((member,), read), cards.table[:, list(map(cards.shape.card.index, read))]
+        show, table = (
+            cards.shown((member,), read),
+            cards.table[:, list(map(cards.shape.card.index, read))],
+        )
         rows, places = np.unique(table, axis=0, return_inverse=True)
         seen = [show(*map(cards.values.__getitem__, row))[0] for row in rows.tolist()]
         own = np.array([numbers.setdefault(value, len(numbers)) for value in seen])

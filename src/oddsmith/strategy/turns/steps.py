@@ -88,7 +88,9 @@ class Steps(list[Step]):
                 case ast.Return(value):
                     after = self.result(RETURN, value or placed(ast.Constant(None), node), -1)
                 case ast.If(test, yes, no):
-                    after = self._test(test, self.block(yes, after, loop), self.block(no, after, loop))
+                    after = self._test(
+                        test, self.block(yes, after, loop), self.block(no, after, loop)
+                    )
                 case _ if has_jumps(node):
                     raise Unfit("it returns from an inner loop")
                 case _:
@@ -109,19 +111,25 @@ class Steps(list[Step]):
             case ast.BoolOp(op, [*first, last]):
                 rest = self._test(last, yes, no)
                 for part in reversed(first):
-                    rest = self._test(part, *((rest, no) if isinstance(op, ast.And) else (yes, rest)))
+                    rest = self._test(
+                        part, *((rest, no) if isinstance(op, ast.And) else (yes, rest))
+                    )
                 return rest
         return self.result(TEST, test, yes, no)
 
     def _add(self, kind: int, node: ast.stmt, after: int, other: int = -1) -> int:
         inputs = sorted(exposed([node]).intersection(self._variables))
-        self.append(Step(kind, runner(self._unit, [node], inputs), inputs, after, other, self.keeps))
+        self.append(
+            Step(kind, runner(self._unit, [node], inputs), inputs, after, other, self.keeps)
+        )
         return len(self) - 1
 
 
 def runner(unit: Unit, body: list[ast.stmt], inputs: list[str]) -> Callable[..., dict[str, Any]]:
     """A function that runs some of a model's statements, and gives their variables."""
-    function = made(unit, [*body, placed(ast.Return(call("_o_locals")), body[-1])], [*inputs, "_o_locals"])
+    function = made(
+        unit, [*body, placed(ast.Return(call("_o_locals")), body[-1])], [*inputs, "_o_locals"]
+    )
     function.__defaults__ = (locals,)
     return function
 
