@@ -59,9 +59,8 @@ def sooner(
         finally:
             budget.begin_turn()
         shrinks = bool(unmatched())
-        until = (
-            budget.work + COMPILING * (not slices) + turn * (_SHORT_TURN if shrinks else _LONG_TURN)
-        )
+        length = max(turn, COMPILING) * (_SHORT_TURN if shrinks else _LONG_TURN)
+        until = budget.work + COMPILING * (not slices) + length
         try:
             for answer in (slices := slices or natively()):
                 if answer is not None:

@@ -19,7 +19,7 @@ from oddsmith.compiler.library.registry import splits
 
 
 def followed(options: Any, seeing: Any, player: Any) -> Any:
-    offered = tuple(sorted(options) if isinstance(options, (set, frozenset)) else options)
+    offered = _offered(options)
     hash_of(offered)  # which does not compile unless they can be hashed
     if is_exploring():
         if not offered or not (player == 0 or player == 1):
@@ -28,6 +28,13 @@ def followed(options: Any, seeing: Any, player: Any) -> Any:
     if player == 0:
         return _asked(strategy_of(0), offered, _shown(seeing))
     return _asked(strategy_of(1), offered, _shown(seeing)) if player == 1 else give_up()
+
+
+@splits
+def _offered(options: Any) -> Any:
+    if type(options) is tuple:
+        return options
+    return tuple(sorted(options) if isinstance(options, (set, frozenset)) else options)
 
 
 def _asked(strategy: Any, offered: Any, shown: Any) -> Any:

@@ -69,13 +69,13 @@ def add_stops(listing: Listing, marked: list[Cut], steady: set[str], done: str) 
 
 
 def _worth_keeping(listing: Listing, marked: list[Cut]) -> list[Cut]:
-    """All but the heads of loops from which a game always comes to a decision before a draw."""
+    """All but the heads of loops from which a game may come to a decision before a draw."""
     deciding = {cut.before for cut in marked if cut.kind == Kind.DECISION}
     drawing = {cut.before for cut in marked if cut.kind in _DRAWS}
     return marked[:1] + [
         cut
         for cut in marked[1:]
-        if cut.kind != Kind.NOTHING or drawing & _reached(listing, cut.after, deciding)
+        if cut.kind != Kind.NOTHING or not deciding & _reached(listing, cut.after, drawing)
     ]
 
 

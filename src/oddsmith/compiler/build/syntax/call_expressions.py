@@ -22,6 +22,7 @@ from oddsmith.compiler.layout.values import (
     record,
 )
 from oddsmith.compiler.library.callables import Bound, Keywords
+from oddsmith.compiler.library.draws import Draws
 from oddsmith.compiler.library.iterables import iterators, reductions
 from oddsmith.compiler.refusals import Unsupported
 from oddsmith.model.code.effects import Effect, effects_of
@@ -65,6 +66,9 @@ def _call_with_arguments(cx: Context, callee: Value, node: ast.Call) -> Value:
                     args += _spread(cx, source, _room(callee, node))
         elif function is np.array and isinstance(tree, ast.List) and not tree.elts:
             args.append(record([]))  # known to be empty, which gives the array its type
+        elif isinstance(tree, ast.List) and _is_decide(callee) and tree.elts:
+            # Options are only read, and a short tuple is made in no memory.
+            args.append(cx.evaluate(_as_tuple(cx, tree)))
         elif (inner := _only_listed(cx, tree)) and _ignores_order(function, node):
             args.append(cx.evaluate(inner))
         elif isinstance(tree, ast.ListComp) and _ignores_order(function, node):
@@ -79,6 +83,16 @@ def _call_with_arguments(cx: Context, callee: Value, node: ast.Call) -> Value:
             cx.give_up("an argument is given twice")
         kwargs |= more
     return cx.call(callee, args, kwargs)
+
+
+def _is_decide(callee: Value) -> bool:
+    return callee.type.cls is Bound and known(parts(callee)[0]) is Draws.decide
+
+
+def _as_tuple(cx: Context, tree: ast.List) -> ast.expr:
+    made = ast.copy_location(ast.Tuple(tree.elts, tree.ctx), tree)
+    kept: ast.expr = cx.findings.memo.setdefault(("as tuple", tree), made)
+    return kept
 
 
 def _only_listed(cx: Context, tree: ast.expr) -> ast.expr | None:
