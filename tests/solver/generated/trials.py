@@ -5,7 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tests.solver.generated.families import FAMILIES, Program
-from tests.solver.generated.verdict import NATIVE, WAYS, Expected, expected_of, judge, loaded
+from tests.solver.generated.verdict import (
+    IN_TRAYS,
+    NATIVE,
+    WAYS,
+    Expected,
+    expected_of,
+    judge,
+    loaded,
+)
 from tests.solver.oracle import TooManyPaths
 
 _SCRIPT = """\
@@ -58,7 +66,8 @@ def programs(numbers, families=tuple(FAMILIES), way=None):
                     break
         else:
             raise LookupError(f"The grammar of {family} has run out of programs.")
-        yield f"{family}_{number}", family, way or list(WAYS)[pick(len(WAYS))], program, expected
+        usual = IN_TRAYS if family == "pools" else list(WAYS)[pick(len(WAYS))]
+        yield f"{family}_{number}", family, way or usual, program, expected
 
 
 def trials(numbers, folder, families=tuple(FAMILIES), only_way=None):

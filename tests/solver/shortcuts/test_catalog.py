@@ -106,6 +106,12 @@ def face_down(rng):
     return deck[0] + deck[1]
 
 
+def trays(rng):
+    rolls = [rng.randint(1, 3) for _ in range(6)]
+    again = [rng.randint(1, 3) if roll == 1 else roll for roll in rolls]
+    return again.count(3), again[0]
+
+
 def partial_reads(rng):
     hand = rng.sample([(rank, suit) for rank in range(5) for suit in "ab"], 3)
     return len({rank for rank, _ in hand[:3]})

@@ -32,6 +32,7 @@ from tests.solver.traps import (
     suffixes,
     tallies,
     ties,
+    trays,
     uniform,
     unread,
 )
@@ -61,6 +62,7 @@ FILES = (
     suffixes,
     tallies,
     ties,
+    trays,
     uniform,
     unread,
 )

@@ -2,6 +2,7 @@
 
 import dataclasses
 import operator
+import sys
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,3 +66,14 @@ def member_named(cls: Any, name: Any) -> Any:
         if member.name == name:
             return member
     return give_up()
+
+
+_MODULUS = sys.hash_info.modulus
+
+
+def pythons_hash(value: Any) -> Any:
+    """The hash of a whole number, or of an object whose own `__hash__` gives one."""
+    code = value if type(value) in (int, bool) else value.__hash__()
+    if not isinstance(code, int) or code == -1 or not -_MODULUS < code < _MODULUS:
+        give_up("a hash is not the number itself")
+    return int(code)

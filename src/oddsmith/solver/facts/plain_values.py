@@ -110,3 +110,8 @@ def are_alike(values: Iterable[Any]) -> bool:
     if len(kinds) == 1 and issubclass(kinds.pop(), tuple):
         return all(map(are_alike, zip(*listed, strict=False)))
     return len(kinds) < 2
+
+
+def class_member(kind: type, word: str) -> Any:
+    """What a class or one of its bases has under a name, as it is stored; else None."""
+    return next((vars(base)[word] for base in kind.__mro__ if word in vars(base)), None)

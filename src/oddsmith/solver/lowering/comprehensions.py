@@ -55,6 +55,8 @@ def expand(unit: Unit, node: Any, fold: str = "") -> Steps:
     _rename_variables(unit, node)
     result = unit.temporary("the running total" if fold else "the list being built")
     start, body, finish = _fold(unit, node, fold, result)
+    if not fold and hasattr(node, "watch"):
+        body.insert(0, node.watch(result))
     early = isinstance(node, ast.GeneratorExp) and fold in ("any", "all", "next")
     done = negated(name(result)) if fold == "all" else name(result)
     for clause in reversed(node.generators):
@@ -137,6 +139,7 @@ def _is_repetition(unit: Unit, node: Any) -> bool:
         and unit.may("repeats", node)
         and not unit.draws(clause.iter)
         and not any(word.startswith("_o_partial_read") for word in scopes.reads(*inside))
+        and not any(hasattr(part, "drawn") for part in walk(inside))
         and not any(isinstance(part, (ast.NamedExpr, *SCOPES)) for part in walk(inside))
     )
 
@@ -150,7 +153,8 @@ def _repetition(unit: Unit, node: Any, fold: str) -> Steps:
         for condition in reversed(clause.ifs):
             element = ast.IfExp(condition, element, name("_o_SKIP"))
         parameters = sorted(scopes.reads(element) & unit.locals)
-        callee = unit.constant(_function_of(unit, parameters, placed(element, node)))
+        body = [placed(ast.Return(placed(element, node)), element)]
+        callee = unit.constant(function_of(unit, parameters, body))
         args, keywords = list(map(name, parameters)), ()
     unit.took("repeats", node)
     result = unit.temporary()
@@ -187,8 +191,9 @@ def _is_simple_call(unit: Unit, node: ast.Call) -> bool:
     return all(isinstance(part, simple) and getattr(part, "arg", True) for part in parts)
 
 
-def _function_of(unit: Unit, parameters: list[str], element: ast.expr) -> FunctionType:
-    tree = definition(parameters, [placed(ast.Return(element), element)], element)
+def function_of(unit: Unit, parameters: list[str], body: list[Any]) -> FunctionType:
+    """A function of some of the model's own code, which the engine can solve."""
+    tree = definition(parameters, body, body[0])
     made: dict[str, FunctionType] = {}
     code = compile(ast.Module([tree], []), unit.function.__code__.co_filename, "exec")
     exec(code, unit.function.__globals__, made)

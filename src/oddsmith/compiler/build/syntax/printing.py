@@ -29,6 +29,13 @@ def is_quiet_log(receiver: Any, name: str) -> bool:
     )
 
 
+def is_idle_set_up(receiver: Any, node: ast.Call) -> bool:
+    """Whether this is a `logging.basicConfig` that does nothing, as logging is set up."""
+    is_forced = any(keyword.arg == "force" for keyword in node.keywords)
+    is_set_up = receiver is logging and getattr(node.func, "attr", "") == "basicConfig"
+    return is_set_up and bool(logging.root.handlers) and not is_forced
+
+
 def drop_call(cx: Context, node: ast.Call) -> Value:
     if any(keyword.arg in ("file", None) for keyword in node.keywords):
         raise Unsupported("printing to a file does not compile", "Return the value instead")
