@@ -70,7 +70,9 @@ def main():
         storm = measured(options.storm, "import stormpy", work, options.repeats)
         results[f"{name}({size})"] = ours(name, params, goal, options.repeats), storm
     titles = ["Game", "Value", "Seconds", "MB", "Storm's value", "Seconds", "MB"]
-    print_table(titles, [[name, *cells(own), *cells(storm)] for name, (own, storm) in results.items()])
+    print_table(
+        titles, [[name, *cells(own), *cells(storm)] for name, (own, storm) in results.items()]
+    )
     for name, (own, storm) in results.items():
         assert abs(own[0] - storm[0]) < 1e-5 * own[0], f"the values of {name} differ"
         verdict(f"{name}, times as fast as Storm", storm[1] / own[1], at_least=2)
