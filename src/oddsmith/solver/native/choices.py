@@ -41,7 +41,15 @@ def choice_graph(
         numbers = np.append(views.numbers, np.int32(-1))[numbers]
     exploration.forget_states()
     yield ChoiceGraph(
-        *(graph.starts[: size + 1], graph.targets[:edges], graph.chances[:edges]),
-        graph.rewards[:edges] if len(graph.rewards) else None,
-        *(owners, values, numbers, views.count, views.view, views.find, outcomes.__getitem__),
+        starts=graph.starts[: size + 1],
+        targets=graph.targets[:edges],
+        chances=graph.chances[:edges],
+        rewards=graph.rewards[:edges] if len(graph.rewards) else None,
+        owners=owners,
+        values=values,
+        views=numbers,
+        view_count=views.count,
+        view=views.view,
+        find=views.find,
+        outcome=outcomes.__getitem__,
     )

@@ -86,7 +86,7 @@ class Cards:
             "seeing", call("repr", ast.List(list(map(name, shape.rolled)), ast.Load()))
         )
         decide = ast.Attribute(name("rng"), "decide", ast.Load())
-        last = ast.Return(ast.Call(decide, [ast.Constant((0,))], [shown]))
+        last = ast.Return(ast.Call(decide, [ast.List([ast.Constant(0)], ast.Load())], [shown]))
         self._end_line = line = 1 + max(line, *shape.shown)
         last = placed(last, ast.Pass(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0))
         model = read_model(made(self.unit, [*shape.opening, last], ["rng", *fixed]), fixed)
@@ -177,10 +177,8 @@ class Cards:
         closing = steps.block(shape.closing[cut + 1 :], first, (leave, first))
         chosen = 0
         if shape.last:
-            steps.keeps, chosen = (
-                (*shape.rolled, *shape.card),
-                self._slots[ast.unparse(shape.last.targets)],
-            )
+            steps.keeps = (*shape.rolled, *shape.card)
+            chosen = self._slots[ast.unparse(shape.last.targets[0])]
             self._deciding = steps.decision(
                 shape.shown[shape.last.value.lineno].call.args[0], closing
             )
@@ -188,12 +186,17 @@ class Cards:
         self._steps, self.returned = steps, set[type]()
         inputs = [[self._slots[k] for k in self._varying(step)] for step in steps]
         self._code = Code(
-            *(np.array([getattr(step, k) for step in steps]) for k in ("kind", "next", "other")),
-            np.cumsum([0, *map(len, inputs)]),
-            np.array([slot for slots in inputs for slot in slots], np.int64),
-            *(closing, chosen, np.array([self._slots[k] for k in shape.rolled], np.int64)),
-            np.array([self.values.number(v) for roll in self.rolls for v in roll], np.int64),
-            *(np.array(self.ends), self._question.sign),
+            kinds=np.array([step.kind for step in steps]),
+            nexts=np.array([step.next for step in steps]),
+            others=np.array([step.other for step in steps]),
+            firsts=np.cumsum([0, *map(len, inputs)]),
+            inputs=np.array([slot for slots in inputs for slot in slots], np.int64),
+            closing=closing,
+            chosen=chosen,
+            rolled=np.array([self._slots[k] for k in shape.rolled], np.int64),
+            rolls=np.array([self.values.number(v) for roll in self.rolls for v in roll], np.int64),
+            ends=np.array(self.ends),
+            sign=self._question.sign,
         )
         self._memory = _new_memory(len(self._slots), len(self.ends))
         self._worth, self._picks = (
@@ -275,10 +278,17 @@ class Cards:
 def _new_memory(variables: int, ends: int) -> Memory:
     entries, cards = (new_table(256, 1024 + variables, np.int32) for _ in range(2))
     size = len(entries.offsets)
-    key, frame, spare = (np.zeros(variables + 1, np.int64) for _ in range(3))
     return Memory(
-        *(entries, np.zeros(size, np.int64), np.zeros(size, np.int32), np.zeros(size)),
-        *(cards, np.zeros(size), np.zeros(size, np.int8), key, frame, spare),
+        entries=entries,
+        starts=np.zeros(size, np.int64),
+        words=np.zeros(size, np.int32),
+        gains=np.zeros(size),
+        cards=cards,
+        worth=np.zeros(size),
+        stages=np.zeros(size, np.int8),
+        key=np.zeros(variables + 1, np.int64),
+        frame=np.zeros(variables + 1, np.int64),
+        spare=np.zeros(variables + 1, np.int64),
         path=np.zeros(2 * _MOST_TURNS, np.int64),
         values=np.zeros(_MOST_TURNS * ends),
         options=np.zeros(_MOST_OPTIONS),

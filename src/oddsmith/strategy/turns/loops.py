@@ -109,7 +109,7 @@ def run(code: Code, memory: Memory, step: int) -> float:
             memory.marks[NEED] = FULL if entry < 0 else NEW_ENTRY
             return 0.0
         at, kind = memory.starts[entry], code.kinds[step]
-        total += memory.gains[entry]
+        total += float(memory.gains[entry])
         for i in range(words[at + 1]):
             frame[words[at + 2 + 2 * i]] = words[at + 3 + 2 * i]
         if kind == RETURN:
