@@ -3,7 +3,7 @@
 import difflib
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from inspect import Parameter
 from types import FunctionType, MethodType
@@ -83,8 +83,8 @@ class Model:
 
     def played_by(self, strategy: Strategy) -> "Model":
         """The same model, with a strategy for its decisions."""
-        rebuild, parts = self.__reduce__()
-        model: Model = rebuild(*parts[:-1], for_each_player(strategy))
+        rebuild, parts = replace(self, strategies=for_each_player(strategy)).__reduce__()
+        model: Model = rebuild(*parts)
         return model
 
     def __reduce__(self) -> tuple[Any, ...]:
