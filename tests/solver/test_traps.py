@@ -35,6 +35,7 @@ RAISES = {
     "a_generator_advances_itself": "ValueError",
     "a_generator_cannot_be_copied": "TypeError",
     "a_generator_turns_a_stop_into_an_error": "RuntimeError",
+    "a_hand_has_a_length_below_zero": "ValueError",
     "a_handler_names_a_union": "TypeError",
     "a_handler_names_what_is_no_error": "TypeError",
     "a_helper_grows_a_dict_under_a_loop": "RuntimeError",

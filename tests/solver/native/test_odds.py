@@ -104,7 +104,7 @@ GAMES = {
             return None""",
     "printing": """
         roll = rng.randint(1, 6)
-        print(f"{roll:2d} of {[roll]}", roll / 2)
+        print(f"{roll:2d} of {[roll]}", roll / 2, end="" if roll < 6 else None)
         return roll > 2""",
 }
 
@@ -122,6 +122,23 @@ LEFT_TO_PYTHON = {
     "while True:\n    pass": "very long time",
     "def game(rng):\n    return rng.random() < 0.5 or game(rng)": "recursive",
     "class Piece: pass\ndef game(rng):\n    return len({Piece(), Piece()})": "is a key",
+    "print(1, 2, sep=rng.choice([' ', 3]))": "option of print",
+    "import logging\ndef game(rng):\n    logging.debug()": "compile",
+    "def str(x): return x\ndef game(rng):\n    print('a' + str(rng.randint(1, 2)))": "numbers, str",
+    "d = {1: 1}\nfor key in reversed(d):\n    d[2] = rng.randint(1, 2)": "reversed",
+    "return all(6 // (x - 1) > 1 for x in {7, rng.randint(1, 2)})": "divides by zero",
+    "return [rng.randint(1, 2)] in {1, 2}": "numbers, str",
+    "try:\n    raise OSError(2, 'gone')\nexcept FileNotFoundError:\n    return 1\n"
+    "except OSError:\n    return 2": "raises an exception",
+    **{
+        f"class Hand:\n    def {name}(self): return {value}\ndef game(rng):\n    {use}": "kind"
+        for name, value, use in [
+            ("__init__", 1, "Hand()"),
+            ("__len__", -1, "len(Hand())"),
+            ("__bool__", 1, "bool(Hand())"),
+            ("__iter__", [1], "sum(Hand())"),
+        ]
+    },
 }
 
 

@@ -42,3 +42,10 @@ def endings_of_two_lengths(rng):
     for _ in range(5):
         flips += rng.choice("HT")
     return flips.endswith("H"), flips.endswith("HHT")
+
+
+def the_length_is_read_beside_a_repeated_draw(rng):
+    flips = [1, 2, 3]
+    for _ in range(2):
+        flips.append(rng.randint(0, 1))
+    return tuple(flips[-2:]), sum(len(flips) + rng.randint(0, 1) for _ in range(2))

@@ -224,3 +224,86 @@ def sum_is_the_models_own(rng):
         return items[0]
 
     return sum([x + 1 for x in roll(rng)])
+
+
+class Fighter:
+    def __init__(self):
+        self.last, self.wounds = None, 0
+
+    def is_fresh(self):
+        return self.last is None
+
+    def swap_wounds(self, wounds):
+        old, self.wounds = self.wounds, wounds
+        return old
+
+
+def a_method_asks_whether_what_is_carried_is_none(rng):
+    fighter, counted = Fighter(), []
+    for x in roll(rng):
+        if fighter.is_fresh():
+            counted.append(x)
+        fighter.last = x
+    return sum(counted)
+
+
+def a_total_is_put_aside_and_put_back(rng):
+    fighter = Fighter()
+    for x in roll(rng):
+        old = fighter.swap_wounds(0)
+        fighter.wounds += x
+        fighter.swap_wounds(old)
+    return fighter.wounds
+
+
+def a_dict_of_totals_is_put_back_whole(rng):
+    hero = {"hp": 9}
+    for x in roll(rng):
+        saved = hero.copy()
+        hero["hp"] -= x
+        if x == 1:
+            hero.update(saved)
+    return hero["hp"]
+
+
+def a_dict_of_totals_is_put_back_under_another_name(rng):
+    hero = alias = {"hp": 9}
+    for x in roll(rng):
+        saved = alias.copy()
+        hero["hp"] -= x
+        if x == 1:
+            alias.update(saved)
+    return hero["hp"]
+
+
+class ShortHand:
+    def __init__(self, dice):
+        self.dice = dice
+
+    def __iter__(self):
+        return iter(self.dice)
+
+    def __len__(self):
+        return len(self.dice) - 4
+
+
+def a_hand_has_a_length_below_zero(rng):
+    return sum(sorted(ShortHand(roll(rng))))
+
+
+def a_sorted_list_is_turned_over_onto_itself(rng):
+    faces = [face for x in roll(rng, 2, 4) for face in (x, 5 - x)]
+    faces.sort()
+    for i in range(len(faces)):
+        faces[i] = 5 - faces[i]
+    return faces[0]
+
+
+def a_loop_carries_a_count_through_sorted_pairs(rng):
+    faces = [face for x in roll(rng, 2) for face in (x, x)]
+    faces.sort()
+    place, scores = 0, []
+    for face in faces:
+        place = place % 3 + 1
+        scores.append(place * face)
+    return sum(scores)

@@ -6,7 +6,7 @@ it then changes nothing else and cannot fail, it is run as it was written.
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from math import inf
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -54,6 +54,30 @@ class Sealed(Sequence[Any]):
 def _thaw_sealed(form: Frozen, objects: Objects) -> Sealed:
     objects.append(sealed := Sealed())
     return sealed
+
+
+class _SealedKey(str):
+    """Takes the place of a key in a dict, or of an attribute's name, so that looking it up fails.
+
+    A `Sealed` value alone could be compared by `is`, or be kept and put back.
+    """
+
+    __slots__ = ()
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> NoReturn:
+        raise Unsuited
+
+    def _frozen_form(self, freezer: Freezer, memo: Memo) -> Frozen:
+        return freezer.share(self)
+
+
+_sealed_key = cache(_SealedKey)
+
+
+def _replace_items(holder: dict[str, Any], items: list[tuple[str, Any]]) -> None:
+    holder.clear()
+    holder.update(items)
 
 
 class _Call:
@@ -142,6 +166,8 @@ class Itemwise:
                 if form not in rule.yields:
                     rule.yields[form] = _as_yield(solve(State(()), form), call.are_lists)
             return rule
+        if not held.is_single():
+            raise Unsuited
         lists = sum(call.are_lists)
         machine = self._rules.setdefault(key, Machine(1 + lists, len(call.totals) - lists))
         machine.explore(held, self._state(call), solve)
@@ -165,24 +191,36 @@ class Itemwise:
             for slot in slots
         ):
             raise Unsuited
-        before: dict[Slot, Any] = {}
+        lists = [value for value in map(call.get, slots) if type(value) in (list, Tray)]
+        before: list[tuple[dict[str, Any], list[tuple[str, Any]]]] = []
         memo: Memo = {}
         try:
             for slot in slots:
-                value = call.get(slot)
-                call.put(slot, Sealed())
-                before[slot] = value
+                if (holder := slot.holder(call.variables)) is None:
+                    raise Unsuited
+                before.append((holder, list(holder.items())))
+                key = slot.key if holder is call.variables else _sealed_key(slot.key)
+                holder[slot.key] = sealed = Sealed()
+                _replace_items(holder, [(key if x is sealed else k, x) for k, x in holder.items()])
             steady = self.freezer.items(call.variables.values(), memo)
+            for word in {slot.variable for slot in slots if slot.entry}:
+                self._check_alone(call.variables, word)
         finally:
-            for slot, value in reversed(before.items()):
-                call.put(slot, value)
-        lists = [value for value in before.values() if type(value) in (list, Tray)]
+            for holder, items in reversed(before):
+                _replace_items(holder, items)
         places = {*map(id, lists)}
         hidden = len(places) == len(lists) and places.isdisjoint([*memo, id(call.source)])
-        twice = Sealed in map(type, before.values())
-        if twice or not hidden or any(map(self.freezer.is_shared, lists)):
+        if not hidden or any(map(self.freezer.is_shared, lists)):
             raise Unsuited
         return steady
+
+    def _check_alone(self, variables: dict[str, Any], word: str) -> None:
+        """Raise unless only this variable leads to a dict, which can be read with no key."""
+        memo: Memo = {}
+        others = [value for each, value in variables.items() if each != word]
+        self.freezer.items([*others, *variables[word].values()], memo)
+        if id(variables[word]) in memo:
+            raise Unsuited
 
     def _steps(
         self, site: Site, call: _Call, steady: Key, state: State, form: Frozen
@@ -279,7 +317,8 @@ class Itemwise:
             option = (plan.option(*call.variables.values()),) if plan.option else ()
             value = call.items if plan.word == "+" else finished(plan.word, made[0], option)
         else:
-            if plan.listed and made[0].parts != held.parts:
+            # A row with several items may give the same ones back in other places.
+            if plan.listed and not (made[0].parts == held.parts and held.is_single()):
                 self._refill(call.items, made[0])
             for (slot, _), total, added in zip(plan.totals, call.totals, more, strict=True):
                 if type(total) is int:

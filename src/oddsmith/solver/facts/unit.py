@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -68,8 +69,9 @@ class Unit(Resolver):
         self.hidden_draw_lines = whole_statements(self.body, self.failed.drawing)
 
     def temporary(self, meaning: str = "") -> str:
-        """A new variable."""
-        identifier = f"{PREFIX}{len(self.locals)}"
+        """A new variable. Code that was moved here has some of another function's already."""
+        words = (f"{PREFIX}{number}" for number in count(len(self.locals)))
+        identifier = next(word for word in words if word not in self.locals)
         self.locals.add(identifier)
         if meaning:
             self.meanings[identifier] = meaning

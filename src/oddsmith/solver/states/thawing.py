@@ -235,7 +235,7 @@ def array_view(base: Any, kind: str, shape: Any, offset: int, strides: Any) -> A
 
 def _set_attributes(value: Any, places: Sequence[Any], values: Sequence[Any]) -> None:
     for place, item in zip(places, values, strict=True):
-        if type(place) is str:
+        if isinstance(place, str):
             value.__dict__[place] = item
         else:
             place.__set__(value, item)

@@ -9,7 +9,7 @@ from typing import Any
 from oddsmith.compiler import library
 from oddsmith.compiler.build import constants, memory
 from oddsmith.compiler.build.context import Context
-from oddsmith.compiler.build.operations import attributes
+from oddsmith.compiler.build.operations import attributes, operators
 from oddsmith.compiler.layout.classes import HARMLESS_BASES
 from oddsmith.compiler.layout.values import Value, fixed, record
 from oddsmith.compiler.library import objects
@@ -46,7 +46,7 @@ def initialise(
     if is_generated(method):
         _fill_dataclass(cx, instance, owner, args, kwargs)
     elif owner not in HARMLESS_BASES:
-        cx.call(fixed(method), [instance, *args], kwargs)
+        operators.checked_result(cx, "__init__", cx.call(fixed(method), [instance, *args], kwargs))
     elif args or kwargs:
         raise _wrong_arguments(bases[0])
 

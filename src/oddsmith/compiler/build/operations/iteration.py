@@ -22,6 +22,7 @@ from oddsmith.compiler.library.containers import mutation_checks, sets
 from oddsmith.compiler.library.iterables import iterators
 from oddsmith.compiler.llvm.code import Port, Status, Word
 from oddsmith.compiler.refusals import Mismatch, Unsupported
+from oddsmith.model.code.source import is_users
 
 Body = Callable[[Value], object]
 
@@ -113,7 +114,10 @@ def _iterate(cx: Context, source: Value, body: Body, unordered: bool) -> None:
     elif typ.cls is range:
         _over_range(cx, source, body)
     elif method := attributes.method_of(typ, "__iter__"):
-        iterate(cx, cx.call_library(method, source), body)
+        items = cx.call_library(method, source)
+        if is_users(method) and not all(map(_is_iterator, types.members(items.type))):
+            cx.give_up("__iter__() gives the wrong kind of value")
+        iterate(cx, items, body)
     elif is_tuple_record(source):
         if typ.inner:
             flow.count_up(cx, 0, len(typ.inner), lambda i: body(record_item(cx, source, i)))
@@ -127,6 +131,10 @@ def _iterate(cx: Context, source: Value, body: Body, unordered: bool) -> None:
         iterate(cx, constants.constant(cx, tuple(typ.obj)), body)
     else:
         raise Mismatch(f"looping over {attributes.describe(typ)}")
+
+
+def _is_iterator(typ: types.Type) -> bool:
+    return isinstance(typ, Lazy) or issubclass(typ.cls, iterators.Iterator)
 
 
 def _unroll(cx: Context, items: Value, body: Body) -> None:

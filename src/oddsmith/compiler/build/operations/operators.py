@@ -28,7 +28,9 @@ from oddsmith.compiler.layout.values import (
 )
 from oddsmith.compiler.refusals import Mismatch
 from oddsmith.dist import Dist
+from oddsmith.model.code.source import is_users
 
+_RESULTS = {"__init__": NoneType, "__bool__": bool, "__len__": int, "__hash__": int}
 NAMES: dict[type, str] = {
     ast.Add: "add",
     ast.Sub: "sub",
@@ -110,10 +112,28 @@ def unary(cx: Context, op: str, value: Value) -> Value:
 def special(cx: Context, value: Value, name: str, doing: str, *args: Value) -> Value:
     """Call a special method of a value that has one shape."""
     if method := attributes.method_of(value.type, name):
-        return cx.call_library(method, value, *args)
+        result = cx.call_library(method, value, *args)
+        return checked_result(cx, name, result) if is_users(method) else result
     if value.type.cls is int and isinstance(value.type, Fixed):
         cx.give_up(numbers.OVERFLOW)
     raise Mismatch(f"{doing} {attributes.describe(value.type)}")
+
+
+def checked_result(cx: Context, name: str, result: Value) -> Value:
+    """What one of the user's special methods gave, unless Python would refuse or convert it."""
+    why = f"{name}() gives the wrong kind of value"
+
+    def check(one: Value) -> Value:
+        if not issubclass(attributes.python_class(one.type), _RESULTS[name]):
+            cx.give_up(why)
+        if name != "__len__":
+            return one
+        if one.type not in (types.INT, types.BOOL):
+            cx.give_up(why)
+        cx.give_up_if(cx.code.op(f"icmp slt i64 {one.word}, 0"), why)
+        return integer(one.word)
+
+    return flow.split(cx, result, check) if name in _RESULTS else result
 
 
 def plain(cx: Context, value: Value) -> Value:

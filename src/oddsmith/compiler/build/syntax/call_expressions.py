@@ -45,7 +45,7 @@ def call_expression(cx: Context, node: ast.Call) -> Value:
         return _call_with_arguments(cx, cx.evaluate(node.func), node)
     # Each class of receiver gets a call of its own, so that a method meets only its own instances.
     receiver, name = cx.evaluate(node.func.value), node.func.attr
-    if printing.is_quiet_log(known(receiver), name) or printing.is_idle_set_up(
+    if printing.is_quiet_log(known(receiver), name, node) or printing.is_idle_set_up(
         known(receiver), node
     ):
         return printing.drop_call(cx, node)
@@ -59,7 +59,7 @@ def call_expression(cx: Context, node: ast.Call) -> Value:
 def _call_with_arguments(cx: Context, callee: Value, node: ast.Call) -> Value:
     function = known(callee)
     if function is print:
-        return printing.drop_call(cx, node)
+        return printing.drop_print(cx, node)
     args: list[Value] = []
     for tree in node.args:
         if isinstance(tree, ast.Starred):

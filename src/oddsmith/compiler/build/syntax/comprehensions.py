@@ -6,6 +6,7 @@ from typing import cast
 
 from oddsmith.compiler.build import flow, variables
 from oddsmith.compiler.build.context import Context
+from oddsmith.compiler.build.exceptions import Handler
 from oddsmith.compiler.build.frames import Frame, Routine
 from oddsmith.compiler.build.operations import iteration
 from oddsmith.compiler.build.syntax import assignments
@@ -24,9 +25,16 @@ def generator(cx: Context, node: variables.Comprehension) -> Value:
     first = cx.evaluate(node.generators[0].iter)
     routine = Routine(node, outer.routine.home, outer.routine.is_users)
 
+    shuffled = any(_is_set(member) for member in types.members(first.type))
+
     def run(consumer: iteration.Body, unordered: bool) -> None:
+        if shuffled and cx.cuts is not None:  # in Python's order, any member's error may come first
+            with cx.within("every member"), cx.handling((Handler(BaseException),)):
+                run_once(lambda item: None, unordered)
+        run_once(consumer, unordered)
+
+    def run_once(consumer: iteration.Body, unordered: bool) -> None:
         frame = Frame(routine, outer, outer)
-        shuffled = any(_is_set(member) for member in types.members(first.type))
         effects = cx.counts.effects
 
         def emit() -> None:

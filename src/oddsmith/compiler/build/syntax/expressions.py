@@ -102,7 +102,12 @@ def _compare(cx: Context, node: ast.Compare, at: int = 0, left: Value | None = N
     op, tree, is_last = node.ops[at], node.comparators[at], at + 1 == len(node.ops)
     searched = is_last and isinstance(op, ast.In | ast.NotIn)
     if searched and isinstance(tree, ast.List | ast.Set) and not _has_star(tree.elts):
-        right = tuple_of(cx, [evaluate(cx, item) for item in tree.elts])
+        items = [evaluate(cx, item) for item in tree.elts]
+        right = tuple_of(cx, items)
+        if isinstance(tree, ast.Set) and cx.cuts is not None:  # an exact answer loses no error
+            for number, key in enumerate((left, *items)):
+                with cx.within(("key", at, number)):
+                    comparisons.hash_of(cx, key)
     else:
         right = evaluate(cx, tree)
     with cx.within(at):

@@ -18,13 +18,16 @@ from oddsmith.compiler.refusals import Unsupported
 
 _LEVELS = {"debug": logging.DEBUG, "info": logging.INFO}
 _PLAIN = (bool, int, float, str, type(None), tuple, list, dict, set)
+_TEXT = {str, type(None)}
+_OPTIONS: dict[str | None, set[Any]] = {"sep": _TEXT, "end": _TEXT, "flush": {bool, int}}
 
 
-def is_quiet_log(receiver: Any, name: str) -> bool:
+def is_quiet_log(receiver: Any, name: str, node: ast.Call) -> bool:
     logger = logging.root if receiver is logging else receiver
     return (
         name in _LEVELS
-        and isinstance(logger, logging.Logger)
+        and bool(node.args) != any(keyword.arg == "msg" for keyword in node.keywords)
+        and type(logger) in (logging.Logger, logging.RootLogger)
         and not logger.isEnabledFor(_LEVELS[name])
     )
 
@@ -40,6 +43,17 @@ def drop_call(cx: Context, node: ast.Call) -> Value:
     if any(keyword.arg in ("file", None) for keyword in node.keywords):
         raise Unsupported("printing to a file does not compile", "Return the value instead")
     discard(cx, [*node.args, *(keyword.value for keyword in node.keywords)])
+    return NONE
+
+
+def drop_print(cx: Context, node: ast.Call) -> Value:
+    if cx.cuts is None:
+        return drop_call(cx, node)
+    discard(cx, node.args)
+    for keyword in node.keywords:
+        kinds = map(attributes.python_class, types.members(cx.evaluate(keyword.value).type))
+        if not set(kinds) <= _OPTIONS.get(keyword.arg, set()):
+            raise Unsupported("this option of print is not explored in compiled code", "")
     return NONE
 
 
@@ -88,7 +102,7 @@ def _discard_surely(cx: Context, tree: ast.expr) -> None:
                     raise Unsupported("this format is not explored in compiled code", "")
         case ast.FormattedValue(shown, _, None):
             _discard_surely(cx, shown)
-        case ast.BinOp(left, ast.Add(), right) if _is_text(left) and _is_text(right):
+        case ast.BinOp(left, ast.Add(), right) if _is_surely_text(cx, tree):
             discard(cx, [left, right])
         case ast.Call(ast.Name() as name, [shown], []) if known(cx.evaluate(name)) in (str, repr):
             _discard_surely(cx, shown)
@@ -97,6 +111,16 @@ def _discard_surely(cx: Context, tree: ast.expr) -> None:
                 cls = attributes.python_class(typ)
                 if not isinstance(typ, types.Either) and cls not in _PLAIN:
                     raise Unsupported("printing an object is not explored in compiled code", "")
+
+
+def _is_surely_text(cx: Context, tree: ast.expr) -> bool:
+    """Whether an expression gives a string, going by what its names stand for."""
+    match tree:
+        case ast.BinOp(left, ast.Add(), right):
+            return _is_surely_text(cx, left) and _is_surely_text(cx, right)
+        case ast.Call(ast.Name() as name):
+            return known(cx.evaluate(name)) in (str, repr)
+    return _is_text(tree)
 
 
 def _suits(cls: Any, layout: str) -> bool:

@@ -15,6 +15,12 @@ from oddsmith.compiler.refusals import Unsupported
 from oddsmith.model.code.source import is_users
 
 _EXITS = (ast.Return, ast.Break, ast.Continue, ast.Yield, ast.YieldFrom)
+# Some others check their arguments, and `OSError` picks a subclass by them.
+_TAKE_ANY_ARGUMENTS = (
+    *(object, BaseException, Exception, ArithmeticError, OverflowError, ZeroDivisionError),
+    *(AssertionError, AttributeError, LookupError, IndexError, KeyError, RuntimeError),
+    *(NotImplementedError, StopIteration, TypeError, ValueError),
+)
 
 
 def raise_statement(cx: Context, node: ast.Raise) -> None:
@@ -69,9 +75,11 @@ def _handler(cx: Context, clause: ast.ExceptHandler) -> Handler:
 
 
 def _is_plain(cls: Any) -> bool:
-    """Whether making this exception runs none of the user's code."""
+    """Whether making this exception runs none of the user's code, and cannot fail."""
     if not (isinstance(cls, type) and issubclass(cls, Exception)):
         return False
-    return not any(
-        is_users(base) and {"__init__", "__new__"} & set(vars(base)) for base in cls.__mro__
+    return all(
+        base in _TAKE_ANY_ARGUMENTS
+        or (is_users(base) and {"__init__", "__new__"}.isdisjoint(vars(base)))
+        for base in cls.__mro__
     )

@@ -15,6 +15,7 @@ from oddsmith.compiler.library.intrinsics import (
     changing,
     each,
     give_up,
+    is_exploring,
     is_generator,
     is_instance,
     not_yet,
@@ -119,6 +120,8 @@ def iterator_of(source: Any, sentinel: Any = MISSING, /) -> Any:
 @replaces(reversed)
 @splits
 def backwards(source: Any, /) -> Any:
+    if is_exploring() and isinstance(source, dict | abc.MappingView):  # it may change meanwhile
+        refuse("reversed() over a dict is not explored in compiled code", "")
     items = _column(source)
     return Walk(items, len(items) - 1, -1)
 

@@ -132,6 +132,10 @@ def _is_steady(unit: Unit, slot: Slot, loop: Any) -> bool:
     own = slot.variable in unit.unshared - unit.inner
     if slot == Slot(slot.variable):
         return own and not (type(loop) is ast.For and slot.variable in scopes.writes(loop.target))
+    if slot.entry:  # a dict that is handed on can be read with no key
+        parts = walk([loop])
+        owners = {part.value for part in parts if type(part) is ast.Subscript}
+        own &= all(part in owners for part in parts if slot_of(part) == Slot(slot.variable))
     return own and slot.variable not in scopes.writes(loop)
 
 

@@ -18,25 +18,34 @@ _MOST_TUPLES = 500
 
 
 def wrapped(source: Any) -> Any:
-    """The tray whose items are all that an object's `__iter__` gives; or else the object."""
-    method = class_member(type(source), "__iter__")
-    if type(method) is not FunctionType or not is_users(method):
+    """The tray whose items are all that an object's `__iter__` gives; or else the object.
+
+    `list` and `sorted` ask for a length too, which must then be that of the tray.
+    """
+    word = _passed_to(class_member(type(source), "__iter__"), iter)
+    sizes = (class_member(type(source), each) for each in ("__len__", "__length_hint__"))
+    if not word or any(size is not None and _passed_to(size, len) != word for size in sizes):
         return source
-    found = peek_source(method)
+    tray = (Slot("self", word).holder({"self": source}) or {}).get(word)
+    return tray if type(tray) is Tray else source
+
+
+def _passed_to(method: Any, function: Any) -> str:
+    """The attribute, if a method does no more than `return function(self.attribute)`."""
+    found = type(method) is FunctionType and is_users(method) and peek_source(method)
     match found and found.tree.body[ast.get_docstring(found.tree) is not None :]:
-        case [ast.Return(ast.Call(ast.Name("iter"), [items], []))] if (
-            look_up(method, "iter") is iter
+        case [ast.Return(ast.Call(ast.Name(callee), [items], []))] if (
+            look_up(method, callee) is function
         ):
             pass
-        case [ast.Expr(ast.YieldFrom(items))]:
+        case [ast.Expr(ast.YieldFrom(items))] if function is iter:
             pass
         case _:
-            return source
+            return ""
     match items, method.__code__.co_varnames, method.__code__.co_freevars:
         case ast.Attribute(ast.Name(owner), word), (own,), () if owner == own and word[:2] != "__":
-            tray = (Slot(own, word).holder({own: source}) or {}).get(word)
-            return tray if type(tray) is Tray else source
-    return source
+            return word
+    return ""
 
 
 def zipped(tables: Tables, lists: tuple[Any, ...]) -> Tray | None:

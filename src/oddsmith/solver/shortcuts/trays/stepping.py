@@ -138,8 +138,6 @@ class Stepping:
             groups: dict[Any, list[tuple[Row, Weight]]] = {}
             for row, chance in rows.chances.items():
                 cell, *kept = row.cells
-                if len(cell) > 1:
-                    raise Unsuited
                 idle = Step(state, (0,) * machine.numbers, (cell, *[()] * (machine.lists - 1)))
                 steps = machine.steps[state, cell[0]] if cell and not state.stopped else {idle: 1}
                 for (after, amounts, (item, *added)), share in steps.items():
