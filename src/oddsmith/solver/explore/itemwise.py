@@ -111,13 +111,13 @@ class Itemwise:
         """The branches of `each(*args)`."""
         plan, source, *values = args
         self.freezer.share(plan.whole)
-        items = source if plan.word in ("+", "Counter") else wrapped(source)
-        call = _Call(plan, items, values)
-        if plan.zips:
-            changed = any(total is each for total in call.totals for each in source)
-            apart = not (changed or plan.carried or plan.breaks)
-            call.source = call.items = items = zipped(self.tables, source) if apart else None
-        try:
+        try:  # an outer loop may have sealed what is looked up here
+            items = source if plan.word in ("+", "Counter") else wrapped(source)
+            call = _Call(plan, items, values)
+            if plan.zips:
+                changed = any(total is each for total in call.totals for each in source)
+                apart = not (changed or plan.carried or plan.breaks)
+                call.source = call.items = items = zipped(self.tables, source) if apart else None
             if not plan.locals.isdisjoint(site.live):
                 raise Unsuited
             if self._repays(call, live):
