@@ -135,6 +135,7 @@ def _whole(question: Question, shortcuts: Shortcuts) -> Solution:
 
 @contextmanager
 def _solving(question: Question) -> Iterator[None]:
+    question.budget.states = 0  # compiled code may have stored more than Python is allowed
     try:
         with question.budget.enforced():
             yield
