@@ -1,16 +1,17 @@
-"""Generated games against a search over all strategies, which shares no code with the solver."""
+"""Generated games against a search over all strategies."""
 
 import math
 import random
-from collections import defaultdict
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
 import pytest
 
 import oddsmith as odds
-
-MOST_TABLES = 600
+from oddsmith.solver.choices import exploring
+from oddsmith.solver.paths.signals import Unexplored
+from tests.strategy.search import verdict
 
 
 def written(seed):
@@ -77,120 +78,47 @@ def written(seed):
     return helper + "\n\ndef game(rng):\n" + "".join(f"    {line}\n" for line in lines)
 
 
-class Fork(Exception):
-    pass
-
-
-class Scripted:
-    """Takes the given branches, and then says what the next ones are."""
-
-    def __init__(self, path):
-        self.path = iter(path)
-
-    def take(self, branches, view=None):
-        if (at := next(self.path, None)) is None:
-            raise Fork(branches, view)
-        return branches[at][0]
-
-    def choice(self, items):
-        return self.take([(x, Fraction(items.count(x), len(items))) for x in set(items)])
-
-    def randint(self, low, high):
-        return self.choice(range(low, high + 1))
-
-    def random(self):
-        return self.take([(0.1, Fraction(1, 4)), (0.9, Fraction(3, 4))])
-
-    def shuffle(self, cards):
-        left = cards[:]
-        for at in range(len(cards)):
-            left.remove(card := self.choice(left))
-            cards[at] = card
-
-    def decide(self, options, *, seeing, player):
-        import sys
-
-        offered = tuple(sorted(options))
-        shown = tuple(tuple(x) if isinstance(x, list) else x for x in seeing)
-        view = player, sys._getframe(1).f_lineno, offered, shown
-        return self.take([(option, 1) for option in offered], view)
-
-
-def plays(game, path=(), chance=1, moves=()):
-    """Each way that a game can go: its chance, its moves and its outcome."""
-    try:
-        yield chance, moves, game(Scripted(path))
-    except Fork as fork:
-        branches, view = fork.args
-        for at, (value, p) in enumerate(branches):
-            yield from plays(
-                game, (*path, at), chance * p, (*moves, (view, value)) if view else moves
-            )
-
-
-def with_memory(gains, before=()):
-    """The most that one player gets, who remembers every view and every move."""
-    after = {moves[len(before)] for moves in gains if len(moves) > len(before)}
-    worth = defaultdict(list)
-    for move in after:
-        rest = {
-            moves: g for moves, g in gains.items() if moves[: len(before) + 1] == (*before, move)
-        }
-        worth[move[0]].append(with_memory(rest, (*before, move)))
-    return gains.get(before, 0) + sum(map(max, worth.values()))
-
-
-def verdict(seed, folder):
-    path = folder / f"game_{seed}.py"
-    path.write_text(source := written(seed))
-    exec(compile(source, str(path), "exec"), names := {"__name__": path.stem})
-    gains = defaultdict(int)
-    for chance, moves, outcome in plays(names["game"]):
-        gains[moves] += chance * outcome
-    views = list({view: None for moves in gains for view, _ in moves})
-    players = {view[0] for view in views}
-    try:
-        play = odds.best(names["game"], fractions=seed % 2 == 0)
-    except odds.ModelError as error:
-        assert ("bluffing" if len(players) > 1 else "remembers") in str(error), source
-        play = None
-
-    def value(table):
-        return sum(g for moves, g in gains.items() if all(table[v] == o for v, o in moves))
-
-    if play:
-        from oddsmith.model.rng.decisions import View
-
-        table = {v: play.strategy.choose(View(str(path), v[1], v[0], *v[2:])) for v in views}
-        assert value(table) == pytest.approx(play.value, abs=1e-12), source
-    if len(players) < 2:
-        sign = -1 if players == {1} else 1
-        most = sign * with_memory({moves: sign * gain for moves, gain in gains.items()})
-        if play:
-            assert play.value == pytest.approx(most, abs=1e-12), source
-            return "solved"
-    if math.prod(len(view[2]) for view in views) > MOST_TABLES:
-        return "too many tables"
-    own = [[view for view in views if view[0] == player] for player in (0, 1)]
-    tables = [[dict(zip(vs, t, strict=True)) for t in product(*(v[2] for v in vs))] for vs in own]
-    grid = [[value(first | second) for second in tables[1]] for first in tables[0]]
-    low, high = max(map(min, grid)), min(map(max, zip(*grid, strict=True)))
-    if play:
-        assert low == high == pytest.approx(play.value, abs=1e-12), source
-        assert all(value(table | other) >= low for other in tables[1]), source
-        assert all(value(table | other) <= low for other in tables[0]), source
-        return "solved"
-    assert len(players) > 1 or low != most, source
-    return "missed" if len(players) > 1 and low == high else "refused"
-
-
 @pytest.mark.parametrize(
     "seeds", [range(30), pytest.param(range(30, 1500), marks=pytest.mark.slow)]
 )
 def test_games_with_secrets(seeds, tmp_path):
-    verdicts = [verdict(seed, tmp_path) for seed in seeds]
+    verdicts = [verdict(written(n), tmp_path / f"game_{n}.py", fractions=n % 2 == 0) for n in seeds]
     assert verdicts.count("solved") > len(seeds) / 2
     assert verdicts.count("missed") <= len(seeds) / 100
+
+
+def only_dealt(source):
+    """The same game with no look into its deck, which compiled code then keeps sorted."""
+    return (
+        source.replace("deck[1:]", "len(deck) > 1")
+        .replace("deck[-1],", "a,")
+        .replace("deck[-1]", "deck.pop()")
+    )
+
+
+@pytest.fixture
+def compiling(monkeypatch):
+    def natively(in_python, compiled, *args, **options):
+        with suppress(Unexplored):
+            return next(filter(None, compiled()))
+        return in_python()
+
+    monkeypatch.setattr(exploring, "sooner", natively)
+
+
+@pytest.mark.usefixtures("compiling")
+@pytest.mark.parametrize("seeds", [range(8), pytest.param(range(8, 400), marks=pytest.mark.slow)])
+def test_compiled_games_with_secrets(seeds, tmp_path):
+    sources = {n: only_dealt(written(n)) if n % 2 else written(n) for n in seeds}
+    verdicts = [verdict(source, tmp_path / f"game_{n}.py") for n, source in sources.items()]
+    assert verdicts.count("compiled") >= len(seeds) / 2
+
+
+@pytest.mark.usefixtures("compiling")
+@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 200), marks=pytest.mark.slow)])
+def test_compiled_games_with_cycles(seeds):
+    for seed in seeds:
+        check_maze(2 * seed + 1)
 
 
 def maze(rng, rooms):

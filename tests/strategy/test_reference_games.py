@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import oddsmith as odds
-from tests.models.choices import games, styles, traps
+from tests.models.choices import games, parlour, styles, traps
 
 ANSWERS = json.loads(Path(games.__file__).with_name("answers.json").read_text())
 QUICK = [
@@ -37,7 +37,7 @@ def test_fractions(name):
 
 
 @pytest.mark.parametrize(
-    ("game", "goal", "value"), styles.GAMES, ids=lambda x: getattr(x, "__name__", x)
+    ("game", "goal", "value"), styles.GAMES + parlour.GAMES, ids=lambda x: getattr(x, "__name__", x)
 )
 def test_other_styles(game, goal, value):
     assert odds.best(game, goal=goal).value == pytest.approx(value(), abs=1e-11)

@@ -23,8 +23,10 @@ from oddsmith.strategy.whole import WholeGraph
 
 
 class NoDraws(Rng):
+    REFUSAL = "grade() takes a strategy that does not draw. Use exact(..., strategy=)."
+
     def random(self) -> NoReturn:
-        raise Refusal("grade() takes a strategy that does not draw. Use exact(..., strategy=).")
+        raise Refusal(self.REFUSAL)
 
     def _below(self, n: int) -> NoReturn:
         self.random()

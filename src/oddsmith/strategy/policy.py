@@ -60,9 +60,9 @@ class _Listed:
 
     def __init__(self, solution: "Solution | _Listed") -> None:
         self.size: int = solution.size
-        if self.size > _MOST_LISTED:
+        if self.size > _MOST_LISTED or len(views := solution.views(self.size)) < self.size:
             raise PicklingError(f"a strategy for {self.size:,} positions is too large to copy")
-        self._places: dict[View, int] = {v: solution.choose(v) for v in solution.views(self.size)}
+        self._places: dict[View, int] = {view: solution.choose(view) for view in views}
         self._by_seeing: dict[tuple[Hashable, ...], list[View]] = {}
 
     def choose(self, view: View) -> int:

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from oddsmith.compiler.routines import compiled
+from oddsmith.errors import ModelError, TooLargeError
 from oddsmith.model.capture.binding import capture
 from oddsmith.model.code import scopes
-from oddsmith.model.code.syntax import assign, call, name, placed
+from oddsmith.model.code.syntax import assign, placed
 from oddsmith.model.outcomes import as_outcome
 from oddsmith.model.reading import read_model
 from oddsmith.model.rng.decisions import view_at
@@ -20,12 +21,12 @@ from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.native.tables import extend, new_table, with_room
 from oddsmith.solver.paths.assumptions import Assumptions
 from oddsmith.solver.paths.budget import Budget
-from oddsmith.solver.paths.choices import CHANCE, END, as_number
-from oddsmith.solver.paths.signals import Overrun
+from oddsmith.solver.paths.choices import CHANCE, END, ChoiceGraph, as_number
+from oddsmith.solver.paths.signals import Overrun, Restart, flying
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts.rewards import running_totals
-from oddsmith.solver.states.freezing import Freezer
 from oddsmith.solver.states.packing import Packer
+from oddsmith.solver.states.thawing import thaw
 from oddsmith.strategy.grading import NoDraws
 from oddsmith.strategy.question import Question
 from oddsmith.strategy.turns import loops
@@ -38,6 +39,7 @@ _LARGEST_OPENING = 100_000  # states
 _MOST_ENTRIES = 2_000_000
 _MOST_TURNS, _MOST_OPTIONS = 500, 10_000
 _SLICE = 30_000_000  # edges
+_SHARED = "it changes a value outside its own function"
 
 
 def cards_of(question: Question) -> "Cards | None":
@@ -52,15 +54,16 @@ def cards_of(question: Question) -> "Cards | None":
         return None
     # An error before the loop is left for the usual way to report.
     with capture(model, NoDraws()), suppress(Exception):
-        return Cards(question, unit, Packer(model, survey, Assumptions(1.0)).freezer)
+        return Cards(question, unit, Packer(model, survey, Assumptions(1.0)))
     return None
 
 
 class Cards:
     """One game of turns. Making it reads the code, and `settle` does the work."""
 
-    def __init__(self, question: Question, unit: Unit, freezer: Freezer) -> None:
-        self._question, self.unit, self.values = question, unit, Values(freezer)
+    def __init__(self, question: Question, unit: Unit, packer: Packer) -> None:
+        self._question, self.unit, self.values = question, unit, Values(packer.freezer)
+        self._shared, self.file = packer.shared_values, unit.function.__code__.co_filename
         before, turn, ending = split(unit)
         self._totals = running_totals(unit)
         self.gathers = bool(self._totals)
@@ -80,30 +83,18 @@ class Cards:
 
     def explore_opening(self) -> None:
         """Make the opening's graph, whose ends are a last decision that shows what was rolled."""
-        shape, line = self.shape, self.shape.opening[-1].end_lineno or 0
-        fixed = {k: self.values[v] for k, v in self._first.items() if k in exposed(shape.opening)}
-        shown = ast.keyword(
-            "seeing", call("repr", ast.List(list(map(name, shape.rolled)), ast.Load()))
-        )
-        decide = ast.Attribute(name("rng"), "decide", ast.Load())
-        last = ast.Return(ast.Call(decide, [ast.List([ast.Constant(0)], ast.Load())], [shown]))
-        self._end_line = line = 1 + max(line, *shape.shown)
-        last = placed(last, ast.Pass(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0))
-        model = read_model(made(self.unit, [*shape.opening, last], ["rng", *fixed]), fixed)
-        graph = explore(model, False, Budget(_LARGEST_OPENING), Shortcuts(["rewards", "native"]))
+        shape = self.shape
+        line = 1 + max([shape.opening[-1].end_lineno or 0, *shape.shown])
+        graph = self._explored(line)
         nodes = np.flatnonzero(graph.owners < CHANCE)
         views = {node: graph.view(graph.views[node]) for node in nodes.tolist()}
-        self.file = model.function.__code__.co_filename
         if len(nodes) > graph.view_count or graph.notes:
             raise Unfit("something in a turn is hidden from the player")
         if any(v.file != self.file or v.line not in (line, *shape.shown) for v in views.values()):
             raise Unfit("a helper decides, and is not shown all that a turn carries")
         self.ends = [node for node, view in views.items() if view.line == line]
         self.nodes = {view: node for node, view in views.items() if view.line != line}
-        try:
-            self.rolls = [ast.literal_eval(str(views[end].seeing[0])) for end in self.ends]
-        except (ValueError, SyntaxError):
-            raise Unfit("the draws of a turn give no plain numbers or strings") from None
+        self.rolls = [self._roll(graph, end) for end in self.ends]
         owners = graph.owners.copy()
         owners[self.ends] = END
         self.graph = replace(graph, owners=owners)
@@ -139,13 +130,22 @@ class Cards:
         return cards.items[: cards.offsets[cards.count[0]]].reshape(int(cards.count[0]), -1)
 
     def shown(self, members: tuple[ast.expr, ...], variables: list[str]) -> Callable[..., Any]:
-        """A function from those variables' values to what some members of a `seeing=` show."""
+        """A function from those variables' numbers to what some members of a `seeing=` show."""
         listed = assign(RESULT, ast.Tuple(list(members), ast.Load()), self.shape.head[0])
         fixed = [word for word in self._first if word in scopes.reads(listed) - {*variables}]
         run = runner(self.unit, [listed], [*variables, *fixed])
-        return lambda *given: as_outcome(
-            run(*given, *(self.values[self._first[k]] for k in fixed))[RESULT]
-        )
+
+        def show(*given: int) -> Any:
+            before = [*given, *(self._first[word] for word in fixed)]
+            values = [self.values[number] for number in before]
+            # It is run on every card or roll, though the game itself may ask only on some.
+            with suppress(Exception):
+                seen = as_outcome(run(*values)[RESULT])
+                if list(map(self.values.number, values)) == before:
+                    return seen
+            raise Unfit("what it shows cannot be worked out apart from the game")
+
+        return show
 
     def opening_for(self, card: int) -> tuple[Any, Any]:
         """The worth of each node of the opening on one card, and the edge that is best there."""
@@ -165,6 +165,29 @@ class Cards:
         variables = self._given(step, [memory.spare[self._slots[k]] for k in self._varying(step)])
         options = view_at("", 0, step.run(*variables.values())[RESULT], ()).options
         return options, memory.options[: len(options)].tolist()
+
+    def _explored(self, line: int) -> ChoiceGraph:
+        """The opening, and then on that line a decision after which all of the roll is read."""
+        opening, text = self.shape.opening, f"repr([{', '.join(self.shape.rolled)}])"
+        end = ast.parse("\n" * (line - 1) + f"rng.decide([0], seeing={text}); return len({text})")
+        fixed = {k: self.values[v] for k, v in self._first.items() if k in exposed(opening)}
+        try:
+            model = read_model(made(self.unit, [*opening, *end.body], ["rng", *fixed]), fixed)
+            if model.scratch:
+                raise Unfit(_SHARED)
+            return explore(model, False, Budget(_LARGEST_OPENING), Shortcuts(["rewards", "native"]))
+        except TooLargeError:
+            raise Unfit("one turn has too many states") from None
+        except ModelError:
+            raise Unfit("the draws of a turn cannot be run apart from the rest") from None
+
+    def _roll(self, graph: ChoiceGraph, end: int) -> list[int]:
+        """The numbers of the values that the opening leaves at one of its ends."""
+        held, rolled = graph.variables(end) if graph.variables else {}, self.shape.rolled
+        roll = [thaw(held[word], []) for word in rolled if word in held]
+        if (repr(roll),) != graph.view(graph.views[end]).seeing:
+            raise Unfit("the draws of a turn give no plain values")
+        return list(map(self.values.number, roll))
 
     def _prepare(self) -> int:
         """Write the steps and make their memory. Gives the first step."""
@@ -194,7 +217,7 @@ class Cards:
             closing=closing,
             chosen=chosen,
             rolled=np.array([self._slots[k] for k in shape.rolled], np.int64),
-            rolls=np.array([self.values.number(v) for roll in self.rolls for v in roll], np.int64),
+            rolls=np.array([number for roll in self.rolls for number in roll], np.int64),
             ends=np.array(self.ends),
             sign=self._question.sign,
         )
@@ -247,6 +270,11 @@ class Cards:
         *numbers, number = table.items[table.offsets[entry] : table.offsets[entry + 1]].tolist()
         step = self._steps[number]
         after = step.run(*self._given(step, numbers).values())
+        try:
+            self._shared.inspect()
+        except Restart:
+            flying.clear()
+            raise Unfit(_SHARED) from None
         gain, result, options = self._reward(after), after.get(RESULT, True), []
         if step.kind == loops.RETURN:
             self.returned.add(type(result))

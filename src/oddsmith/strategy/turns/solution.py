@@ -16,6 +16,7 @@ from oddsmith.model.capture.binding import capture
 from oddsmith.model.code import scopes
 from oddsmith.model.failures import explain
 from oddsmith.model.rng.decisions import View
+from oddsmith.model.signals import Refusal
 from oddsmith.strategy.grading import NoDraws
 from oddsmith.strategy.positions import Advice
 from oddsmith.strategy.question import Question
@@ -38,19 +39,22 @@ class ByTurns(Solution):
 
     def __init__(self, cards: Cards, question: Question) -> None:
         self._cards, self.question, self._shown = cards, question, cards.shape.shown
-        try:
-            cards.explore_opening()
-        except TooLargeError:
-            raise Unfit("one turn has too many states") from None
+        cards.explore_opening()
         last = cards.shape.last
         self._last = self._shown[last.value.lineno] if last else None
-        with capture(question.model, NoDraws()):
+        with capture(question.model, NoDraws()) as watch:
             try:
                 self._ends = self._index_ends()
                 self.value = self.value_if_seen = cards.settle()
                 self._lookups = self._index_cards()
             except Unfit:
+                watch.snapshot.restore()
                 raise
+            except Refusal as refusal:
+                if NoDraws.REFUSAL not in str(refusal):
+                    raise
+                Refusal.latest = None
+                raise Unfit("its draws are not all in one part of a turn") from None
             except Exception as error:
                 raise explain(error, question.model) from error
         self.size = len(cards.table) * (len(cards.nodes) + len(self._ends))
@@ -139,7 +143,7 @@ class ByTurns(Solution):
             cards.table[:, list(map(cards.shape.card.index, read))],
         )
         rows, places = np.unique(table, axis=0, return_inverse=True)
-        seen = [show(*map(cards.values.__getitem__, row))[0] for row in rows.tolist()]
+        seen = [show(*row)[0] for row in rows.tolist()]
         own = np.array([numbers.setdefault(value, len(numbers)) for value in seen])
         return numbers, own[places.ravel()].tolist()
 
@@ -151,7 +155,7 @@ class ByTurns(Solution):
         nodes = list(cards.nodes.values())
         table[graph.views[nodes]] = picks[nodes] - graph.starts[nodes]
         visits = flow_of(graph, table).visits.tolist()
-        first = list(map(cards.values.__getitem__, cards.table[0]))
+        first = cards.table[0].tolist()
         seen = {
             line: cards.shown(shown.part(shown.members, card=True), cards.shape.card)(*first)
             for line, shown in self._shown.items()
