@@ -40,7 +40,7 @@ def pack_standard_library(target: str, parts: Collection[str], inside: bool) -> 
     """The same for the standard library that this Python runs on."""
     home = next(path for path in sys.path if path.endswith(".zip"))
     with ZipFile(home) as library:
-        files = ((name, library.read(name)) for name in library.namelist())
+        files = ((x.filename, library.read(x)) for x in library.infolist() if not x.is_dir())
         _write(target, _compiled(_among(files, parts, inside), home))
 
 

@@ -16,10 +16,10 @@ def inputs_for(arguments: Sequence[str]) -> dict[str, Any] | None:
 def _of_model(target: str) -> dict[str, Any]:
     """What can be asked for, which of that is meant, and its parameters."""
     from oddsmith.script import games
-    from oddsmith.script.files import parse
-    from oddsmith.script.loading import split_target
-    from oddsmith.script.loops import find_loops
-    from oddsmith.script.outline import Outline, mentioned
+    from oddsmith.script.function.loading import split_target
+    from oddsmith.script.source.files import parse
+    from oddsmith.script.source.loops import find_loops
+    from oddsmith.script.source.outline import Outline, mentioned
 
     file, name = split_target(target)
     outline = Outline(parse(Path(file)), Path(file))

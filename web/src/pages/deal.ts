@@ -5,7 +5,7 @@ export const deal: Page = {
   title: "Cards",
   heading: "The odds of a hand",
   introduction: "List the cards that matter, or paste a deck list, and say what you hope to draw.",
-  libraries: ["lark"],
+  libraries: ["lark", "xml"],
   fields: [
     { name: "deck", label: "Deck", control: "text", placeholder: "24 lands" },
     {
