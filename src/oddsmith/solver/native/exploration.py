@@ -1,6 +1,6 @@
 """One game's exploration: gives the compiled loops their memory, and runs them slice by slice."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,20 +8,21 @@ import numpy as np
 from oddsmith.compiler.llvm import cuts
 from oddsmith.compiler.llvm.cuts import Kind
 from oddsmith.compiler.refusals import NotCompilable
-from oddsmith.compiler.routines import compiled
+from oddsmith.compiler.routines import prepared
 from oddsmith.compiler.steps import compile_step
 from oddsmith.model.capture.binding import ONE_AT_A_TIME
 from oddsmith.model.reading import Model
 from oddsmith.solver.native import machine, rows
 from oddsmith.solver.native.graph import FULL, Graph, expand
 from oddsmith.solver.native.machine import HEAD, MAX_KEY, new_machine
-from oddsmith.solver.native.tables import NO_ROOM, Table, extend, new_table, pack, unpack, with_room
+from oddsmith.solver.native.queues import new_queue
+from oddsmith.solver.native.tables import BYTES_A_WORD, NO_ROOM, Table, extend, new_table, pack, unpack, with_room
 from oddsmith.solver.paths.budget import COMPILING, MOST_BYTES, Budget
 from oddsmith.solver.paths.signals import Overrun, Unexplored
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 
 _FIRST_KEYS, _MOST_KEYS = 1 << 12, 1 << 20
-_MOST_BYTES = 9 * MAX_KEY
+_MOST_BYTES = BYTES_A_WORD * MAX_KEY
 SLICE = 20_000_000
 _EFFORT_A_UNIT = 150
 _GRAPH_SHARE = 0.8  # of the memory; solving the graph takes the rest
@@ -58,6 +59,8 @@ class Exploration:
         self._is_chain = bool(model.state_name)
         self._memo = self._new_memo(_FIRST_KEYS)
         self._cleared_at = 0
+        self._expand: Callable[[], int] | None = None
+        """The compiled call, until a vector is replaced."""
         self.graph = self._new_graph(earns=bool(totals), shows=kinds.max() >= Kind.DECISION)
         if self._machine.failure[0]:
             raise self._failure()
@@ -74,14 +77,19 @@ class Exploration:
 
     def advance(self) -> int:
         """Expand few enough states that Ctrl-C is soon seen, and give the number that wait."""
-        memo, budget = self._memo, self._budget
-        before = int(memo.counts[rows.EFFORT])
-        result = compiled(expand)(self._machine, memo, self.graph, before + SLICE)
+        budget, effort, result = self._budget, 0, FULL
+        while result:
+            counts = self._memo.counts
+            before = int(counts[rows.EFFORT])
+            self.graph.done[2] = before + SLICE - effort
+            self._expand = self._expand or prepared(expand, self._machine, self._memo, self.graph)
+            result = self._expand()
+            effort += int(counts[rows.EFFORT]) - before
+            self._recover(result)
         budget.states = self.states
         if self.states > budget.given_states:
             raise Overrun(f"the game has over {budget.given_states:,} states")
-        budget.charge((int(memo.counts[rows.EFFORT]) - before) // _EFFORT_A_UNIT)
-        self._recover(result)
+        budget.charge(effort // _EFFORT_A_UNIT)
         return self.states - self.done
 
     def _recover(self, result: int) -> None:
@@ -116,7 +124,7 @@ class Exploration:
 
     def finish(self) -> None:
         """Free the memory that only further exploring would need."""
-        del self._memo
+        del self._memo, self._expand
         self.graph = self.graph._replace(states=self.graph.states._replace(slots=np.zeros(0)))
 
     def forget_states(self) -> None:
@@ -136,7 +144,7 @@ class Exploration:
         memo, served = self._memo, self.done - self._cleared_at
         keys, self._cleared_at = len(memo.sizes), self.done
         if keys < _MOST_KEYS and (served < 16 or memo.counts[rows.OLD_HITS] > keys // 64):
-            self._memo = self._new_memo(4 * keys)
+            self._memo, self._expand = self._new_memo(4 * keys), None
         elif not served:
             raise Unexplored("one turn of it has too many paths")
         else:
@@ -145,7 +153,7 @@ class Exploration:
     def _new_graph(self, *, earns: bool, shows: bool) -> Graph:
         states, shown = (new_table(_FIRST_KEYS, _MOST_BYTES, np.uint8) for _ in range(2))
         first = [cuts.START, 1, *[0] * len(self.step.stops[cuts.START].webs)]
-        states.offsets[1], states.count[0] = pack(first, len(first), 0, states.items), 1
+        states.offsets[1], states.count[0] = pack(first, len(first), 0, states.items, 0), 1
         size = len(states.offsets)
         return Graph(
             *(states, np.zeros(size, np.int64), np.zeros(size, np.int32), np.zeros(size)),
@@ -153,13 +161,14 @@ class Exploration:
             owners=np.zeros(size, np.int8),
             shown=shown,
             views=np.zeros(size * shows, np.int32),
-            done=np.zeros(2, np.int64),
-            packed=np.zeros(2 * _MOST_BYTES, np.uint8),
+            done=np.zeros(3, np.int64),
+            met=new_queue(_MOST_BYTES),
+            seen=new_queue(_MOST_BYTES),
             held=np.zeros_like(self._machine.key),
         )
 
     def _grow(self) -> None:
-        graph = self.graph
+        graph, self._expand = self.graph, None
         vectors = (*graph, *graph.states, *graph.shown)
         if sum(getattr(vector, "nbytes", 0) for vector in vectors) > _GRAPH_SHARE * MOST_BYTES:
             raise Overrun("the game's states need about 2 GB or more")

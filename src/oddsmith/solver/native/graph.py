@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from oddsmith.compiler.llvm.cuts import DESCRIBE, EARNED, END, STATE, VALUE, Kind
 from oddsmith.solver.native.machine import Machine, run
+from oddsmith.solver.native.queues import Queue, is_full, number_all, put
 from oddsmith.solver.native.rows import (
     DEADLINE,
     EFFORT,
@@ -13,7 +14,7 @@ from oddsmith.solver.native.rows import (
     set_shifts,
     shifted,
 )
-from oddsmith.solver.native.tables import Table, intern, pack, unpack
+from oddsmith.solver.native.tables import Table, unpack
 
 FULL = -4
 CHANCE, ENDED = 2, 3
@@ -36,15 +37,23 @@ class Graph(NamedTuple):
     views: Any
     """For each state its number in `shown`, or -1. Empty, if no cut shows anything."""
     done: Any
-    packed: Any
+    """Then the edges that there must be room for, and the effort at which to stop."""
+    met: Queue
+    """The targets that have no number yet."""
+    seen: Queue
+    """The same for views."""
     held: Any
 
 
-def expand(machine: Machine, memo: Memo, graph: Graph, effort: int) -> int:
-    """Go on until all states are done or the memo has counted so much effort. Below 0: why not."""
+def expand(machine: Machine, memo: Memo, graph: Graph) -> int:
+    """Go on until all states are done or the memo has counted enough effort. Below 0: why not."""
     states = graph.states
-    while graph.done[0] < states.count[0] and memo.counts[EFFORT] < effort:
-        state = graph.done[0]
+    while True:
+        state, is_late = graph.done[0], memo.counts[EFFORT] >= graph.done[2]
+        if is_late or state == states.count[0]:
+            result = catch_up(graph)
+            if result or is_late or state == states.count[0]:
+                return result
         start, end = states.offsets[state], states.offsets[state + 1]
         size = unpack(states.items, start, end, machine.base, graph.held)
         last = expand_one(machine, memo, graph, state, size)
@@ -52,7 +61,13 @@ def expand(machine: Machine, memo: Memo, graph: Graph, effort: int) -> int:
             return last
         graph.starts[state + 1], graph.done[0] = last, state + 1
         memo.counts[EFFORT] += 40
-    return 0
+
+
+def catch_up(graph: Graph) -> int:
+    """Number all the targets and views that wait."""
+    if number_all(graph.met, graph.states, graph.targets) < 0:
+        return FULL
+    return FULL if number_all(graph.seen, graph.shown, graph.views) < 0 else 0
 
 
 def expand_one(machine: Machine, memo: Memo, graph: Graph, state: int, size: int) -> int:
@@ -63,9 +78,9 @@ def expand_one(machine: Machine, memo: Memo, graph: Graph, state: int, size: int
     if len(graph.views):
         graph.views[state] = -1
         if kind >= Kind.DECISION:
-            graph.views[state] = _describe(machine, graph, size)
-            if graph.views[state] < 0:
-                return int(graph.views[state])
+            result = _describe(machine, graph, state, size)
+            if result < 0:
+                return result
     if kind == Kind.DECISION:
         graph.owners[state] = graph.held[1] & 1
         for option in range(graph.held[1] >> 1):
@@ -85,14 +100,16 @@ def expand_one(machine: Machine, memo: Memo, graph: Graph, state: int, size: int
     return int(at)
 
 
-def _describe(machine: Machine, graph: Graph, size: int) -> int:
+def _describe(machine: Machine, graph: Graph, state: int, size: int) -> int:
     machine.ports[VALUE] = DESCRIBE
     size = run(machine, graph.held, 0, size)
     if size < 0:
         return size
     machine.key[0] = graph.held[0]
-    view = intern(graph.shown, graph.packed, pack(machine.key, size, machine.base, graph.packed))
-    return FULL if view < 0 else view
+    if is_full(graph.seen) and catch_up(graph):
+        return FULL
+    put(graph.seen, machine.key, size, machine.base, state)
+    return 0
 
 
 def _add_row(machine: Machine, memo: Memo, graph: Graph, at: int, node: int) -> int:
@@ -114,11 +131,11 @@ def _add_edge(
     """Write an edge to the machine's key, and give the place after it."""
     if size < 0:
         return size
-    target = intern(graph.states, graph.packed, pack(machine.key, size, machine.base, graph.packed))
-    if target < 0 or at == len(graph.targets):
+    if at == len(graph.targets) or (is_full(graph.met) and catch_up(graph)):
         graph.done[1] = at
         return FULL
-    graph.targets[at], graph.chances[at] = target, chance
+    put(graph.met, machine.key, size, machine.base, at)
+    graph.chances[at] = chance
     if len(graph.rewards):
         graph.rewards[at] = reward
     return at + 1

@@ -8,6 +8,8 @@ from oddsmith.compiler.llvm.cuts import POINTER
 from oddsmith.compiler.routines import compiled
 
 NO_ROOM = -1
+BYTES_A_WORD = 9
+"""The most that `pack` writes."""
 _LOW, _POSITIVE = 2**32 - 1, 2**63 - 1
 _MIX = 0x2545F4914F6CDD1D
 _LEAST, _LONG, _ADDRESS = -16, 224, 232
@@ -32,8 +34,12 @@ def new_table(keys: int, items: int, dtype: type) -> Table:
 
 def intern(table: Table, key: Any, size: int) -> int:
     """The number of the key that is the first `size` items of `key`."""
-    code = _code(key, size)
-    slots, items, slot = table.slots, table.items, _slot(table, key, size, code)
+    return enter(table, key, 0, size, code_of(key, size))
+
+
+def enter(table: Table, key: Any, first: int, size: int, code: int) -> int:
+    """The same from the item `first` on, for a key whose hash is known."""
+    slots, items, slot = table.slots, table.items, _slot(table, key, first, size, code)
     if slots[slot]:
         return int(slots[slot] & _LOW) - 1
     number = table.count[0]
@@ -41,25 +47,28 @@ def intern(table: Table, key: Any, size: int) -> int:
     if number + 1 == len(table.offsets) or start + size > len(items):
         return NO_ROOM
     for i in range(size):
-        items[start + i] = key[i]
+        items[start + i] = key[first + i]
     table.offsets[number + 1], table.count[0] = start + size, number + 1
     slots[slot] = code << 32 | number + 1
     return int(number)
 
 
-def find(table: Table, key: Any, size: int) -> int:
-    """The same without adding it: -1 if it is not there. This also runs as Python."""
-    return int(table.slots[_slot(table, key, size, _code(key, size))] & _LOW) - 1
+def find(table: Table, words: list[int], arena: int) -> int:
+    """The number of the key that some words were packed into, or -1. This runs as Python."""
+    packed = bytearray(BYTES_A_WORD * len(words))
+    size, code = pack(words, len(words), arena, packed, 0), code_of(words, len(words))
+    return int(table.slots[_slot(table, packed, 0, size, code)] & _LOW) - 1
 
 
-def _code(key: Any, size: int) -> int:
+def code_of(key: Any, size: int) -> int:
+    """A hash of 31 bits."""
     code = size
     for i in range(size):
         code = (code ^ code >> 32 ^ key[i]) * _MIX & _POSITIVE
     return (code ^ code >> 29) * _MIX >> 32 & 0x7FFFFFFF
 
 
-def _slot(table: Table, key: Any, size: int, code: int) -> int:
+def _slot(table: Table, key: Any, first: int, size: int, code: int) -> int:
     """The slot that holds a key, or else the free one for it."""
     slots, items, mask = table.slots, table.items, len(table.slots) - 1
     slot = code & mask
@@ -69,7 +78,7 @@ def _slot(table: Table, key: Any, size: int, code: int) -> int:
             start = table.offsets[number]
             differs = table.offsets[number + 1] - start ^ size
             for i in range(0 if differs else size):
-                differs |= items[start + i] ^ key[i]
+                differs |= items[start + i] ^ key[first + i]
             if not differs:
                 break
         slot = slot + 1 & mask
@@ -104,17 +113,16 @@ def _enter_all(old: Any, slots: Any) -> None:
             slots[slot] = old[i]
 
 
-def pack(words: Any, size: int, arena: int, packed: Any) -> int:
-    """Write words as bytes, and give their count. An address is written as its place in `arena`.
+def pack(words: Any, size: int, arena: int, packed: Any, at: int) -> int:
+    """Write words as bytes from `at` on, and give their end. An address is its place in `arena`.
 
     A small number is one byte. Any other is a byte for its kind and length, and then its own bytes.
 
     >>> packed, words = bytearray(9), [0, 0, 0]
-    >>> used = pack([3, -1, -70_000], 3, 0, packed)
+    >>> used = pack([3, -1, -70_000], 3, 0, packed, 0)
     >>> used, unpack(packed, 0, used, 0, words), words
     (6, 3, [3, -1, -70000])
     """
-    at = 0
     for i in range(size):
         word, first = words[i], at
         if _LEAST <= word < _LONG + _LEAST:

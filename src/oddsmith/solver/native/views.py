@@ -14,9 +14,7 @@ from oddsmith.compiler.layout.outcomes import is_member
 from oddsmith.compiler.llvm.cuts import Kind
 from oddsmith.model.rng.decisions import View
 from oddsmith.solver.native.exploration import Exploration
-from oddsmith.solver.native.tables import Table, find, pack
-
-_BYTES_A_WORD = 9
+from oddsmith.solver.native.tables import Table, find
 
 
 class Views:
@@ -48,9 +46,8 @@ class Views:
             draft = list(self._draft(view[2:], cast(types.Type, self._cuts[cut].shown)))
         except (KeyError, TypeError, ValueError, OverflowError):
             return -1
-        words, packed = [cut, len(draft), *draft], bytearray(_BYTES_A_WORD * (len(draft) + 2))
-        size = pack(words, len(words), self._exploration.base, packed)
-        return find(Table(*(vector.data for vector in self._shown)), packed, size)
+        table = Table(*(vector.data for vector in self._shown))
+        return find(table, [cut, len(draft), *draft], self._exploration.base)
 
     def _read(self, number: int) -> View:
         cut, (player, options, seeing) = self._exploration.read(self._shown, number)
