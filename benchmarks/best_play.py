@@ -2,24 +2,29 @@
 
     python benchmarks/best_play.py [--storm PYTHON] [--repeats N] [--large]
 
-It needs stormpy, here or for the Python that --storm names. Storm runs with its default settings,
-on a model of each game that was written by hand for it. --large also solves the reference games
-that take longest, Yahtzee among them.
+It needs stormpy, here or for the Python that --storm names. Storm is given a model of each game
+that was written by hand for it. It runs with its default method, and with the one that was the
+quickest for that game among those that prove their error. The clock starts after the first import,
+and both sides have their bytecode cached, as they do once installed. --large also solves the
+reference games that take longest, Yahtzee among them.
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from measuring import print_table, verdict
 
 HERE = Path(__file__).parent
 RACES = {
-    "pig_solitaire": ({"target": 1500}, "min", "pig_solo", "G"),
-    "red_black_counts": ({"each": 1000}, "max", "red_black", "N"),
+    "pig_solitaire": ({"target": 1500}, "min", "pig_solo", "G", "TOPOLOGICAL"),
+    "red_black_counts": ({"each": 1000}, "max", "red_black", "N", "OPTIMISTIC_VALUE_ITERATION"),
 }
+DEFAULT_METHOD = "TOPOLOGICAL"
 LARGE = ("risk_battle", "pig", "farkle_turn", "blackjack_one_deck", "yahtzee")
 
 MEASURED = """
@@ -35,8 +40,10 @@ program = stormpy.parse_prism_program({file!r})
 program, _ = stormpy.instantiate_constants(program, {constant!r})
 formulas = stormpy.parse_properties('R{goal}=? [F "done"]', program)
 model = stormpy.build_model(program, formulas)
-result = stormpy.model_checking(model, formulas[0], only_initial_states=True)
-value = result[model.initial_states[0]]
+settings = stormpy.environments.sound()
+settings.solver().min_max().method = stormpy.environments.MinMaxMethod.{method}
+result = stormpy.model_checking(model, formulas[0], only_initial_states=True, environment=settings)
+value = result.get_value(model.initial_states[0])
 """
 
 
@@ -63,23 +70,29 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--large", action="store_true")
     options = parser.parse_args()
-    results = {}
-    for name, (params, goal, file, constant) in RACES.items():
+    cache = tempfile.TemporaryDirectory()
+    os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=cache.name)
+    ours("pig_solitaire", {"target": 200}, "min")
+    rows, verdicts = [], []
+    for name, (params, goal, file, constant, quickest) in RACES.items():
         path, (size,) = str(HERE / "prism" / f"{file}.prism"), params.values()
-        work = STORM.format(file=path, constant=f"{constant}={size}", goal=goal)
-        storm = measured(options.storm, "import stormpy", work, options.repeats)
-        results[f"{name}({size})"] = ours(name, params, goal, options.repeats), storm
-    titles = ["Game", "Value", "Seconds", "MB", "Storm's value", "Seconds", "MB"]
-    print_table(
-        titles, [[name, *cells(own), *cells(storm)] for name, (own, storm) in results.items()]
-    )
-    for name, (own, storm) in results.items():
-        assert abs(own[0] - storm[0]) < 1e-5 * own[0], f"the values of {name} differ"
-        verdict(f"{name}, times as fast as Storm", storm[1] / own[1], at_least=2)
-        verdict(f"{name}, share of Storm's memory", own[2] / storm[2], at_most=1)
+        own = ours(name, params, goal, options.repeats)
+        rows.append([f"{name}({size})", *cells(own)])
+        for method in dict.fromkeys([DEFAULT_METHOD, quickest]):
+            work = STORM.format(file=path, constant=f"{constant}={size}", goal=goal, method=method)
+            storm = measured(options.storm, "import stormpy", work, options.repeats)
+            assert abs(own[0] - storm[0]) < 1e-5 * own[0], f"the values of {name} differ"
+            peer = f"Storm ({method.lower().replace('_', ' ')})"
+            rows.append([peer, *cells(storm)])
+            verdicts.append((name, peer, storm[1] / own[1], own[2] / storm[2]))
+    titles = ["Game", "Value", "Seconds", "MB"]
+    print_table(titles, rows)
+    for name, peer, speed, memory in verdicts:
+        verdict(f"{name}, times as fast as {peer}", speed, at_least=2)
+        verdict(f"{name}, share of the memory of {peer}", memory, at_most=1)
     if options.large:
         print()
-        print_table(titles[:4], [[name, *cells(ours(name, {}, "max"))] for name in LARGE])
+        print_table(titles, [[name, *cells(ours(name, {}, "max"))] for name in LARGE])
 
 
 if __name__ == "__main__":

@@ -58,3 +58,5 @@ class Cut:
     is_kept: bool = True
     shown: object = None
     """The type of what it drafts when it is asked to describe itself."""
+    options: tuple[object, ...] = ()
+    """Those of a decision, if they are always the same."""

@@ -7,7 +7,15 @@ from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import numbers, outcomes
 from oddsmith.compiler.build.primitive_table import lowers
 from oddsmith.compiler.layout.types import NEVER
-from oddsmith.compiler.layout.values import Value, boolean, integer
+from oddsmith.compiler.layout.values import (
+    Value,
+    boolean,
+    integer,
+    is_tuple_record,
+    known,
+    parts,
+    record,
+)
 from oddsmith.compiler.library import intrinsics
 from oddsmith.compiler.llvm import cuts
 from oddsmith.compiler.llvm.code import Status
@@ -25,10 +33,13 @@ def finish(cx: Context, outcome: Value) -> None:
     raise Unreachable
 
 
-def described_cut(cx: Context, kind: cuts.Kind, count: Value, shown: Value) -> Value:
+def described_cut(
+    cx: Context, kind: cuts.Kind, count: Value, shown: Value, options: tuple[object, ...] = ()
+) -> Value:
     """A cut at which a game can be asked to draft `shown`."""
     cut = cutting.cut(cx, kind, numbers.whole(count))
     cut.shown = shown.type if shown.type != NEVER else None
+    cut.options = options
     asked = numbers.compare(cx, "eq", integer(cut.value), integer(cuts.DESCRIBE))
     flow.choose(cx, asked, partial(finish, cx, shown))
     return integer(cut.value)
@@ -36,6 +47,12 @@ def described_cut(cx: Context, kind: cuts.Kind, count: Value, shown: Value) -> V
 
 @lowers(intrinsics.decision)
 def _decision(cx: Context, count: Value, shown: Value) -> Value:
+    """Options that are always the same are left out of the draft."""
+    if is_tuple_record(shown):
+        player, offered, seeing = parts(shown)
+        if type(options := known(offered)) is tuple:
+            shown = record([player, record([]), seeing])
+            return described_cut(cx, cuts.Kind.DECISION, count, shown, options)
     return described_cut(cx, cuts.Kind.DECISION, count, shown)
 
 

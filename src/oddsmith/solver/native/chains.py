@@ -10,7 +10,7 @@ from oddsmith.compiler.routines import prepared
 from oddsmith.markov import Sparse
 from oddsmith.model.reading import Model
 from oddsmith.solver.native.exploration import SLICE, Exploration
-from oddsmith.solver.native.graph import ENDED, Graph, catch_up, expand_one
+from oddsmith.solver.native.graph import ENDED, FULL, Graph, catch_up, expand_one
 from oddsmith.solver.native.machine import HEAD, MAX_KEY, Machine, run
 from oddsmith.solver.native.rows import EFFORT, Memo
 from oddsmith.solver.native.tables import unpack
@@ -81,8 +81,8 @@ def _advance(machine: Machine, memo: Memo, graph: Graph, drafts: _Drafts) -> int
             last = _draft(machine, graph, drafts, size)
         elif graph.owners[state] != ENDED:
             last = expand_one(machine, memo, graph, state, size)
-            if last >= 0:
-                last = catch_up(graph) or last
+            if last >= 0 and catch_up(graph):
+                last = FULL
         if last < 0:
             return int(last)
         if not is_new:

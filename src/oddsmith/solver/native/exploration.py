@@ -16,7 +16,16 @@ from oddsmith.solver.native import machine, rows
 from oddsmith.solver.native.graph import FULL, Graph, expand
 from oddsmith.solver.native.machine import HEAD, MAX_KEY, new_machine
 from oddsmith.solver.native.queues import new_queue
-from oddsmith.solver.native.tables import BYTES_A_WORD, NO_ROOM, Table, extend, new_table, pack, unpack, with_room
+from oddsmith.solver.native.tables import (
+    BYTES_A_WORD,
+    NO_ROOM,
+    Table,
+    extend,
+    new_table,
+    pack,
+    unpack,
+    with_room,
+)
 from oddsmith.solver.paths.budget import COMPILING, MOST_BYTES, Budget
 from oddsmith.solver.paths.signals import Overrun, Unexplored
 from oddsmith.solver.shortcuts.catalog import Shortcuts
@@ -156,7 +165,7 @@ class Exploration:
         states.offsets[1], states.count[0] = pack(first, len(first), 0, states.items, 0), 1
         size = len(states.offsets)
         return Graph(
-            *(states, np.zeros(size, np.int64), np.zeros(size, np.int32), np.zeros(size)),
+            *(states, np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size)),
             rewards=np.zeros(size * earns),
             owners=np.zeros(size, np.int8),
             shown=shown,

@@ -12,7 +12,7 @@ BYTES_A_WORD = 9
 """The most that `pack` writes."""
 _LOW, _POSITIVE = 2**32 - 1, 2**63 - 1
 _MIX = 0x2545F4914F6CDD1D
-_LEAST, _LONG, _ADDRESS = -16, 224, 232
+_LEAST, _LONG, _ADDRESS, _PAIR = -16, 224, 232, 240
 
 
 class Table(NamedTuple):
@@ -28,7 +28,7 @@ class Table(NamedTuple):
 
 def new_table(keys: int, items: int, dtype: type) -> Table:
     """With room for `keys` keys, a power of two, that have `items` items in all."""
-    slots, offsets = np.zeros(2 * keys, np.int64), np.zeros(keys + 1, np.int64)
+    slots, offsets = np.zeros(2 * keys, np.int64), np.zeros(keys + 1, np.int32)
     return Table(slots, offsets, np.zeros(items, dtype), np.zeros(1, np.int64))
 
 
@@ -100,7 +100,7 @@ def with_room(table: Table, size: int) -> Table:
 def extend(vector: Any, wanted: int) -> None:
     """Lengthen a vector in place if it is short. A large one grows slowly, to waste little."""
     if len(vector) < wanted:
-        vector.resize(2 * wanted if wanted < 2**20 else wanted + wanted // 4, refcheck=False)
+        vector.resize(2 * wanted if wanted < 2**20 else wanted + wanted // 12, refcheck=False)
 
 
 def _enter_all(old: Any, slots: Any) -> None:
@@ -116,17 +116,20 @@ def _enter_all(old: Any, slots: Any) -> None:
 def pack(words: Any, size: int, arena: int, packed: Any, at: int) -> int:
     """Write words as bytes from `at` on, and give their end. An address is its place in `arena`.
 
-    A small number is one byte. Any other is a byte for its kind and length, and then its own bytes.
+    A small number is one byte, and one below 4,096 is two. Any other is a byte for its kind and
+    length, and then its own bytes.
 
-    >>> packed, words = bytearray(9), [0, 0, 0]
-    >>> used = pack([3, -1, -70_000], 3, 0, packed, 0)
+    >>> packed, words = bytearray(9), [0, 0, 0, 0]
+    >>> used = pack([3, -1, 1000, -70_000], 4, 0, packed, 0)
     >>> used, unpack(packed, 0, used, 0, words), words
-    (6, 3, [3, -1, -70000])
+    (8, 4, [3, -1, 1000, -70000])
     """
     for i in range(size):
         word, first = words[i], at
         if _LEAST <= word < _LONG + _LEAST:
             packed[at] = word - _LEAST
+        elif not word >> 12:
+            packed[at], packed[at + 1], at = _PAIR + (word >> 8), word & 255, at + 1
         else:
             kind = _ADDRESS if word >> 48 == POINTER else _LONG
             word -= arena if kind == _ADDRESS else 0
@@ -146,7 +149,9 @@ def unpack(packed: Any, at: int, end: int, arena: int, words: Any) -> int:
     while at < end:
         kind = packed[at]
         word = kind + _LEAST
-        if kind >= _LONG:
+        if kind >= _PAIR:
+            word, at = kind - _PAIR << 8 | packed[at + 1], at + 1
+        elif kind >= _LONG:
             last = at + 1 + (kind & 7)
             word = packed[last] - 128
             for place in range(last - 1, at, -1):

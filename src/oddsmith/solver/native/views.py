@@ -43,7 +43,9 @@ class Views:
             return self._known.get(view, -1)
         try:
             cut = self._by_place[view.file, view.line]
-            draft = list(self._draft(view[2:], cast(types.Type, self._cuts[cut].shown)))
+            options = () if view.options == self._cuts[cut].options else view.options
+            shown = view.player, options, view.seeing
+            draft = list(self._draft(shown, cast(types.Type, self._cuts[cut].shown)))
         except (KeyError, TypeError, ValueError, OverflowError):
             return -1
         table = Table(*(vector.data for vector in self._shown))
@@ -51,7 +53,7 @@ class Views:
 
     def _read(self, number: int) -> View:
         cut, (player, options, seeing) = self._exploration.read(self._shown, number)
-        return View(*self._cuts[cut].place, player, options, seeing)
+        return View(*self._cuts[cut].place, player, options or self._cuts[cut].options, seeing)
 
     def _draft(self, value: Any, typ: types.Type) -> Iterator[int]:
         if typ in (types.INT, types.BOOL):
