@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 JOBS ?= -n auto --maxprocesses 4
 
-.PHONY: demo test test-slow test-lowest lint site web test-web
+.PHONY: demo test test-slow test-lowest lint site web test-web benchmark-web
 
 demo: .venv/installed
 	$(BIN)/oddsmith board eurobusiness --trials 10000000 --seed 1 --plot eurobusiness.png
@@ -40,6 +40,9 @@ web: site
 
 test-web: site .venv/installed
 	cd web && npm run lint && npm test
+
+benchmark-web: site
+	cd web && npm run benchmark
 
 web/node_modules/.package-lock.json: web/package-lock.json
 	cd web && npm ci

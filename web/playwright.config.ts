@@ -11,13 +11,15 @@ const chromium = (process.env.PATH ?? "")
 if (!chromium) throw new Error("The site's tests need Chromium. Install it, and put it on PATH.");
 
 export default defineConfig({
-  testDir: "tests",
+  projects: ["tests", "benchmarks"].map((name) => ({ name, testDir: name })),
   workers: 1,
   reporter: "list",
-  timeout: 300_000,
-  expect: { timeout: 60_000 },
+  // No test is timed. These only end one that hangs, so they leave room for a slow, busy machine.
+  timeout: 900_000,
+  expect: { timeout: 120_000 },
+  maxFailures: 2,
   use: {
-    actionTimeout: 60_000,
+    actionTimeout: 120_000,
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: { executablePath: chromium },
   },

@@ -3,11 +3,13 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from oddsmith.browser.requests import respond
 
+ROOT = Path(__file__).parents[2]
 HITS = """
 import random
 
@@ -115,6 +117,12 @@ def test_the_outermost_function_is_offered_with_its_parameters():
     ]
 
 
+@pytest.mark.parametrize(("function", "decides"), [("hand", True), ("dealer", False)])
+def test_only_a_function_that_comes_to_a_choice_has_best_play(function, decides):
+    code = (ROOT / "examples" / "blackjack.py").read_text(encoding="utf-8")
+    assert replies("run", f"model.py:{function}", model_py=code)[0]["decides"] is decides
+
+
 def test_a_script_offers_its_loop_and_its_constants():
     code = "import random\nSIDES = 4\nn = 0\nfor _ in range(1000):\n"
     code += "    n += random.randint(1, SIDES)\nprint(n / 1000)\n"
@@ -147,8 +155,19 @@ def test_a_failure_names_its_line(arguments, files, line, words):
 
 
 def test_too_large_is_told_from_wrong():
-    code = "def game(rng):\n    return tuple(rng.randint(1, 6) for _ in range(9))\n"
-    assert replies("run", "model.py", "--exact", "--max-states=50", model_py=code)[-1]["too_large"]
+    code = "def game(rng):\n    n = 0\n    while n < 99:\n        n += rng.randint(1, 6)\n    return n"
+    for how, ending in ("--exact", "failure"), ("--seed=1", "answer"):
+        last = replies("run", "model.py", how, "--max-states=50", model_py=code)[-1]
+        assert (last["type"], last["too_large"]) == (ending, True)
+    assert not replies("run", "model.py", "--trials=100", model_py=code)[-1]["too_large"]
+    assert not replies("dice", "1000000d6")[-1]["too_large"]
+
+
+def test_a_library_that_the_site_lacks_calls_for_the_command():
+    code = "import far_away\ndef game(rng):\n    return far_away.f(rng.randint(1, 6))\n"
+    last = replies("run", "model.py", model_py=code)[-1]
+    assert last["too_large"]
+    assert "far_away" in last["message"]
 
 
 def test_a_library_that_is_waiting_is_asked_for_whatever_the_model_catches():
@@ -157,14 +176,51 @@ def test_a_library_that_is_waiting_is_asked_for_whatever_the_model_catches():
     assert last == {"type": "needs", "module": "far_away"}
 
 
-def test_small_questions_need_only_the_first_download():
-    program = """
-import json
+LIKE_A_BROWSER = """
+import json, sys, threading
+
+def refuse(thread):
+    raise RuntimeError("can't start new thread")
+
+threading.Thread.start = refuse
+sys.modules |= dict.fromkeys(["llvmlite", "loky", "matplotlib", "psutil", "scipy"])
 from oddsmith.browser.requests import respond
-waiting = ["flint", "rich.text", "oddsmith.solver", "oddsmith.model", "oddsmith.sports", "numpy"]
-for arguments in (["dice", "3d6", "4d6kh3"], ["deal", "4 aces", "--size=52"], ["wait", "5", "9"]):
-    request = {"arguments": arguments, "files": {}, "waiting": waiting}
-    respond(json.dumps(request), lambda reply: print(json.loads(reply).get("module", "none")))
+
+for request in json.load(sys.stdin):
+    sent = []
+    respond(json.dumps(request), sent.append)
+    print(sent[-1])
 """
-    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert ran.stdout.split() == ["none"] * 3, ran.stderr
+
+
+def endings(commands, waiting, **files):
+    """How each command ends where there are no threads, and few libraries."""
+    files = {name.replace("_", "."): text for name, text in files.items()}
+    requests = [{"arguments": c.split(), "files": files, "waiting": waiting} for c in commands]
+    program = [sys.executable, "-c", LIKE_A_BROWSER]
+    ran = subprocess.run(program, input=json.dumps(requests), capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    last = map(json.loads, ran.stdout.splitlines())
+    return [reply.get("module") or reply.get("message") or reply["type"] for reply in last]
+
+
+def test_small_questions_need_only_the_first_download():
+    plan = json.loads((ROOT / "web" / "build" / "downloads.json").read_text(encoding="utf-8"))
+    later = [f"oddsmith.{part}" for parts in plan["oddsmith"].values() for part in parts]
+    commands = ["dice 3d6 4d6kh3", "deal deck.txt --size=52", "wait 5 9"]
+    waiting = ["chardet", "flint", "numpy", "rich", *later]
+    assert endings(commands, waiting, deck_txt="4 aces") == ["answer"] * len(commands)
+
+
+def test_the_engines_need_no_thread_and_no_compiler():
+    commands = [
+        "run hits.py:hits --sweep=dice=1..2",
+        "run hits.py:hits --trials=500",
+        "best pig.py:race --set=target=8",
+        "best pig.py:alone --set=target=25 --goal=min --grade=hold_at_20",
+        "board monopoly --value",
+        "match A=0,2 B=1,3 --best-of=3",
+    ]
+    pig = (ROOT / "examples" / "pig.py").read_text(encoding="utf-8")
+    ended = endings(commands, ["chardet", "flint", "rich"], hits_py=HITS, pig_py=pig)
+    assert ended == ["answer"] * len(commands)

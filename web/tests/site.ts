@@ -10,6 +10,16 @@ import { delimiter, extname, join, resolve } from "node:path";
 import { deflateSync } from "node:zlib";
 import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
 
+/** The name of each page, by the title of its tab. */
+export const PAGE_NAMES = {
+  Dice: "dice",
+  Python: "model",
+  Cards: "deal",
+  Boards: "board",
+  Matches: "match",
+  Waits: "wait",
+};
+
 const SUB_PATH = "/some/folder/";
 const TYPES: Record<string, string> = {
   ".html": "text/html",
@@ -36,8 +46,14 @@ export async function host(listener: RequestListener): Promise<Host> {
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`, server, asked };
 }
 
+export interface Site extends Host {
+  /** The bytes of each file that it has sent. */
+  sizes: number[];
+}
+
 /** The site under a sub-path, with no header but the content's type. */
-export async function hostSite(): Promise<Host> {
+export async function hostSite(): Promise<Site> {
+  const sizes: number[] = [];
   const site = await host(async ({ url = "" }, response) => {
     const file =
       (url.startsWith(SUB_PATH) ? url.slice(SUB_PATH.length) : "outside") || "index.html";
@@ -46,8 +62,9 @@ export async function hostSite(): Promise<Host> {
       "Content-Type": TYPES[extname(file)] ?? "application/octet-stream",
     });
     response.end(content);
+    sizes.push(content?.length ?? 0);
   });
-  return { ...site, url: new URL(SUB_PATH, site.url).href };
+  return { ...site, sizes, url: new URL(SUB_PATH, site.url).href };
 }
 
 /** Lists what no page may do: raise, open a dialog, miss a file, or leave the site. */

@@ -14,7 +14,7 @@ def inputs_for(arguments: Sequence[str]) -> dict[str, Any] | None:
 
 
 def _of_model(target: str) -> dict[str, Any]:
-    """What can be asked for, which of that is meant, and its parameters."""
+    """What can be asked for, which of that is meant, its parameters and whether it has choices."""
     from oddsmith.script import games
     from oddsmith.script.function.loading import split_target
     from oddsmith.script.source.files import parse
@@ -40,7 +40,9 @@ def _of_model(target: str) -> dict[str, Any]:
         for key in names
         if key != "rng"
     ]
-    return {"targets": targets, "target": name, "parameters": parameters}
+    played = games.definition(outline, function) if function else outline.module
+    decides = "decide" in mentioned(*outline.reached(played))
+    return {"targets": targets, "target": name, "parameters": parameters, "decides": decides}
 
 
 def _of_board(source: str) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from oddsmith.report.formats.markup import as_markdown
 
 def answer(kept: Kept) -> dict[str, Any]:
     """Every figure is written out here, so that the page has only to place it."""
-    report, notes = kept.report, list(kept.notes)
+    report, notes = kept.report, [note for note in kept.notes if "llvmlite" not in note]
     assert report
     diagrams: list[Diagram] = []
     for picture in kept.pictures:
@@ -28,6 +28,7 @@ def answer(kept: Kept) -> dict[str, Any]:
         "title": printable(report.title),
         "subtitle": printable(report.subtitle or ""),
         "exact": any(fact.key == "exact" and fact.value for fact in report.facts),
+        "too_large": any("Not exact:" in text for text in (report.subtitle or "", *notes)),
         "facts": stated(report),
         "tables": list(map(asdict, grids(report))),
         "notes": list(dict.fromkeys(notes)),

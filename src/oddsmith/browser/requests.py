@@ -59,11 +59,14 @@ def _reply(arguments: Sequence[str], files: Mapping[str, str]) -> Reply:
             return replies.answer(kept)
         return replies.failure(printed.getvalue().rpartition("Error: ")[2].strip(), files)
     except ModuleNotFoundError as error:
-        message = f"This needs {error.name}, which a browser cannot run."
+        message = f"This needs {error.name}, which this site does not have."
         return replies.failure(message, files, too_large=True)
     except Exception as error:
-        too_large = isinstance(error, TooLargeError | MemoryError)
-        return replies.failure(complaint(error), files, too_large=too_large)
+        message = complaint(error)
+        # The limits on dice and cards are the same everywhere, so no command would do better.
+        is_large = isinstance(error, TooLargeError) and arguments[0] in ("run", "best")
+        lacks = isinstance(error, MemoryError) or "No module named" in message
+        return replies.failure(message, files, too_large=is_large or lacks)
 
 
 @contextmanager

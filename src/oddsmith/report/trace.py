@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from oddsmith.report.document import Column, Fact, Report, Table
-from oddsmith.report.formats import markup, terminal
+from oddsmith.report.formats import markup
 
 if TYPE_CHECKING:
     from oddsmith.analysis.trace import Trace
@@ -42,6 +42,8 @@ def trace_report(trace: "Trace") -> Report:
 
 def trace_text(trace: "Trace") -> str:
     """What `print` shows."""
+    from oddsmith.report.formats import terminal
+
     return "\n".join(line.plain for line in terminal.lines(trace_report(trace)))
 
 

@@ -18,8 +18,9 @@ _GUESSED = (
     *("cp1252", "cp1250", "mac-roman", "cp850", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256"),
     *("cp874", "gb18030", "cp932", "euc-jp", "cp949"),
 )
-# Text copied from a terminal, or ended as DOS did, has these. chardet would call it binary.
+_PLAIN = re.compile(rb"[\t\n\r -~]+")
 _WORD = re.compile(rb"[^\s,;\"]+")
+# Text copied from a terminal, or ended as DOS did, has these. chardet would call it binary.
 _TERMINAL_CODES = bytes.maketrans(b"\a\b\x1a\x1b", b"    ")
 
 
@@ -79,6 +80,8 @@ def _accented_words(data: bytes) -> bytes:
 
 def detect_encoding(data: bytes, name: str, also: Iterable[str] = ()) -> str:
     """The likeliest encoding, among the supported ones and those in `also`."""
+    if _PLAIN.fullmatch(data):
+        return "ascii"
     import chardet
 
     found = chardet.detect(

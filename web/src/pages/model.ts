@@ -1,3 +1,4 @@
+import blackjack from "../../../examples/blackjack.py?raw";
 import darts from "../../../examples/darts.py?raw";
 import deMere from "../../../examples/de_mere.py?raw";
 import pig from "../../../examples/pig.py?raw";
@@ -7,8 +8,12 @@ import type { Values } from "../link.ts";
 import craps from "./examples/craps.py?raw";
 import { type Choices, FRACTIONS, type Page, parts, setting } from "./page.ts";
 
-/** Whether the game has choices, so that the question is how best to play it. */
-const decides = ({ code = "" }: Values) => /\.decide\(/.test(code) && /\bseeing\s*=/.test(code);
+const hasDecisions = (code = "") => /\.decide\(/.test(code) && /\bseeing\s*=/.test(code);
+/**
+ * Whether the game has choices, so that the question is how best to play it. The text gives a first
+ * guess, and Python then says if the choices are all `elsewhere` in the file.
+ */
+const decides = ({ code, elsewhere }: Values) => hasDecisions(code) && !elsewhere;
 const hasNoChoices = (values: Values) => !decides(values);
 const simulates = (values: Values) => values.method === "simulate" && !decides(values);
 const shows = (what: string) => (values: Values) => decides(values) && values.show === what;
@@ -135,6 +140,7 @@ export const model: Page = {
       title: "Best play: Pig",
       values: { code: plain(pig), target: "alone", goal: "min", set: "target=50" },
     },
+    { title: "Best play: blackjack", values: { code: plain(blackjack), target: "hand" } },
     { title: "De Méré's two bets", values: { code: plain(deMere) } },
     {
       title: "An estimate: darts",
@@ -174,9 +180,10 @@ export const model: Page = {
       files: { "model.py": code },
     };
   },
-  settle({ set }, { target = "", parameters = [] }) {
+  settle({ code, set }, { target = "", parameters = [], decides }) {
     const known = (pair: string) => parameters.some(({ name }) => pair.startsWith(`${name}=`));
-    return { target, set: parts(set).filter(known).join("\n") };
+    const elsewhere = hasDecisions(code) && !decides ? "yes" : "";
+    return { target, elsewhere, set: parts(set).filter(known).join("\n") };
   },
 };
 

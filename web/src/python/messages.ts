@@ -46,6 +46,8 @@ export interface Answer {
   title: string;
   subtitle: string;
   exact: boolean;
+  /** Whether it is an estimate for want of an exact answer. */
+  too_large: boolean;
   facts: [string, string][];
   tables: Table[];
   notes: string[];
@@ -66,6 +68,7 @@ export interface Inputs {
   targets?: string[];
   target?: string;
   parameters?: { name: string; default: string }[];
+  decides?: boolean;
   variants?: string[];
   race?: boolean;
   text?: string;

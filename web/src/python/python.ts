@@ -82,7 +82,10 @@ async function answer(question: Question): Promise<Answer | Failure | undefined>
     } else {
       reset();
       const reason = ending.type === "crash" ? String(ending.message).trim().split("\n").pop() : "";
-      return failure(`Python gave up, perhaps for lack of memory. ${reason}`, true);
+      const message = /call stack|recursion/i.test(reason ?? "")
+        ? "The calls went deeper than a browser allows. Does a function call itself without end?"
+        : `Python gave up, perhaps for lack of memory. ${reason}`;
+      return failure(message, true);
     }
   }
 }

@@ -19,7 +19,7 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
   const fact = ([label, text]: [string, string]) =>
     el(
       "div",
-      { className: text.length > 32 ? "long" : "" },
+      { className: text.length > 32 || text.endsWith(".") ? "long" : "" },
       el("dt", {}, label),
       el("dd", {}, text),
     );
@@ -37,10 +37,11 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
         { className: "notes", ariaLabel: "Notes" },
         ...notes.map((note) => el("li", {}, note)),
       ),
+    answer.too_large && el("div", { className: "remark" }, tooLargeView(context.command)),
     sharing(answer, context),
     ...answer.tables.map(tableView),
     context.factsLast && stated,
-    el(
+    !answer.too_large && el(
       "details",
       {},
       el("summary", {}, "The same on the command line"),
@@ -129,7 +130,7 @@ export function failureView(message: string, command?: Command): HTMLElement {
 
 export function tooLargeView(command: Command): HTMLElement {
   const advice =
-    "Installed on your computer, oddsmith compiles the work and can take far larger questions:";
+    "Installed on your computer, oddsmith compiles the work, takes far larger questions and has your libraries:";
   return el("div", { className: "native" }, el("p", {}, advice), commandView(command));
 }
 

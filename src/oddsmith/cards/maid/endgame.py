@@ -10,7 +10,6 @@ from operator import or_
 
 from oddsmith.cards.maid.opening import Position
 from oddsmith.dist import Dist, solved
-from oddsmith.markov import absorb, arrivals
 from oddsmith.progress import announce
 
 _TOLERANCE = 1e-12
@@ -86,6 +85,8 @@ class Endgame:
                 row[number] = chance
             self._rows.append(row)
             announce(f"positions with seat {first + 1} first", len(self._rows))
+        from oddsmith.markov import absorb
+
         self._fate = absorb(self._rows, self._start)
 
     def loser(self) -> Dist:
@@ -97,5 +98,7 @@ class Endgame:
 
     def length(self) -> Dist:
         """The number of draws."""
+        from oddsmith.markov import arrivals
+
         ended, left = arrivals(self._rows, self._start, tolerance=_TOLERANCE)
         return solved(dict(enumerate(ended)), missing=left, mean=self._fate.steps)

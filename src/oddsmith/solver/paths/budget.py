@@ -7,6 +7,7 @@ counted, such as the model's own arithmetic, is caught by a limit on CPU time.
 import gc
 import importlib
 import math
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic, process_time  # the clocks themselves, which a game's patches slow down
@@ -25,7 +26,9 @@ STALL_SECONDS = 8.0
 TOO_LONG = "an exact answer would take too long"
 _EVERY = 0.1  # seconds between two looks by the watchdog, and between two reports of progress
 _STATE = 8  # units of work to visit a state in Python
-_SECONDS_A_UNIT = 0.8e-6  # on a slow machine, so that the count decides wherever it is fair
+# On a slow machine, so that the count decides wherever it is fair. A browser has only the wall's
+# clock, and would simulate as slowly as it solves, so there the count always decides.
+_SECONDS_A_UNIT = math.inf if sys.platform == "emscripten" else 0.8e-6
 # Once a share of the work is spent, a forecast is heeded if it comes to so many times the whole.
 _MARGINS = {1 / 32: 8, 1 / 8: 1.5}
 
