@@ -13,7 +13,9 @@ self.onmessage = ({ ports: [port] }) => {
   if (!port) return;
   const send = (reply: Reply) => port.postMessage(reply);
   port.onmessage = ({ data }: MessageEvent<Request>) =>
-    respond(data, send).catch((error) => send({ type: "crash", message: String(error.message ?? error.name ?? error) }));
+    respond(data, send).catch((error) =>
+      send({ type: "crash", message: String(error.message ?? error.name ?? error) }),
+    );
 };
 
 async function respond({ downloads, ...request }: Request, send: (reply: Reply) => void) {

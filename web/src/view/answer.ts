@@ -41,12 +41,13 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
     sharing(answer, context),
     ...answer.tables.map(tableView),
     context.factsLast && stated,
-    !answer.too_large && el(
-      "details",
-      {},
-      el("summary", {}, "The same on the command line"),
-      commandView(context.command),
-    ),
+    !answer.too_large &&
+      el(
+        "details",
+        {},
+        el("summary", {}, "The same on the command line"),
+        commandView(context.command),
+      ),
   );
 }
 
