@@ -60,7 +60,9 @@ export class Workbench {
     this.#run.textContent = page.name === "model" ? "Run" : "Calculate";
     this.#stop.hidden = true;
 
-    const buttons = el("div", { className: "actions" }, this.#run, this.#stop);
+    const examples = examplesView(page, open);
+    const jump = button("Examples", () => examples.querySelector("button")?.focus(), "link jump");
+    const buttons = el("div", { className: "actions" }, this.#run, this.#stop, jump);
     const form = el("form", {}, this.#form.common, this.#form.rare, buttons);
     form.onsubmit = (event) => {
       event.preventDefault();
@@ -83,13 +85,7 @@ export class Workbench {
       this.#message,
       this.#answer,
     );
-    this.element = el(
-      "div",
-      { className: `bench ${page.name}` },
-      question,
-      this.#output,
-      examplesView(page, open),
-    );
+    this.element = el("div", { className: `bench ${page.name}` }, question, this.#output, examples);
 
     if (visit && this.#isExample()) this.#allowed = values.code;
     if (this.#mayRun()) {
@@ -219,7 +215,8 @@ export class Workbench {
   #fail(failure: Failure, command: Command): void {
     const [whole, flag] = /^(?:Invalid value for ')?(--[a-z-]+)'?/.exec(failure.message) ?? [""];
     const field = this.#page.fields.find((each) => flag && each.flag === flag);
-    const message = field ? field.label + failure.message.slice(whole.length) : failure.message;
+    const text = field ? field.label + failure.message.slice(whole.length) : failure.message;
+    const message = text.replace(/with --set \w+=VALUE/, "under Parameters");
     fill(this.#message, failureView(message, failure.too_large ? command : undefined));
     this.#form.mark(failure.line ?? this.#page.lineOf?.(failure, this.#values), field);
   }

@@ -17,7 +17,8 @@ const OPENINGS = {
   Dice: "oddsmith dice 3d6 'Drop the lowest: 4d6kh3'",
   Cards: "oddsmith deal '24 lands' '4 combo' --size=60 --hand=7 --want='2 to 4 lands and combo'",
   Waits: "oddsmith wait 4 5 5 8 10 20 --waited=3",
-  Matches: "oddsmith match 'Bruins=0, 2, 8, 4' 'Canucks=1, 3, 1, 0' --best-of=7 --standing=2-2",
+  Matches:
+    "oddsmith match 'Bruins=0, 2, 8, 4' 'Canucks=1, 3, 1, 0' --best-of=7 --standing=2-2 --prior='2.7, 0.3'",
   Boards: "oddsmith board monopoly",
   Python: "oddsmith run model.py",
 };
@@ -70,6 +71,9 @@ test("every example of every page has the command line's figures", async ({ page
     await page.getByRole("link", { name: title }).click();
     await expect(page.getByRole("link", { name: title })).toHaveAttribute("aria-current", "page");
     expect(await agrees(page)).toBe(opening);
+    expect(site.asked.join(), `${title} opens on no spare download`).not.toMatch(
+      /seldom|rich|flint/,
+    );
     for (const example of (await page.locator(".chips button").all()).slice(1)) {
       await example.click();
       await expect(page.getByRole("heading", { level: 1 })).toBeFocused();

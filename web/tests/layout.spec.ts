@@ -54,6 +54,13 @@ test("a phone's keyboard alone can ask, before Python is there", async ({ page, 
     await page.keyboard.press("Tab");
     await expect(field(page, "Ask about")).toBeFocused();
   });
+
+  await test.step("the examples, which lie under the answer, are one press away", async () => {
+    await tabTo(page.getByRole("button", { name: "Examples" }));
+    await page.keyboard.press("Enter");
+    await expect(page.locator(".chips button").first()).toBeFocused();
+    await expect(page.locator(".chips button").first()).toBeInViewport();
+  });
 });
 
 function withResolvers() {

@@ -64,6 +64,14 @@ test("a model is pasted, set, mended, stopped and kept", async ({ page, site }) 
     await expect(answer(page)).toContainText(/die = 5.*reroll.*3\.5000/);
   });
 
+  await test.step("another function of that file has no choices", async () => {
+    await run(`${REROLL}\ndef once(rng):\n    return rng.randint(1, 6)\n`);
+    await answered(page);
+    await field(page, "Ask about").selectOption("once");
+    await expect(mean).toHaveText("3.5000");
+    await expect(field(page, "Play for")).toBeHidden();
+  });
+
   await test.step("an error marks its line", async () => {
     await run(HITS.replace("needed for", "neded for"));
     await expect(page.getByRole("alert")).toContainText("model.py:7: NameError");
@@ -73,11 +81,21 @@ test("a model is pasted, set, mended, stopped and kept", async ({ page, site }) 
   });
 
   await test.step("what is too large names the command for it", async () => {
+    await run("def game(rng):\n    return rng.gauss(0, 1) > 1\n");
+    await expect(answer(page).locator(".badge")).toHaveText("Estimate");
+    await expect(answer(page).locator(".native pre")).toHaveText("oddsmith run model.py");
     await field(page, "Method").selectOption("exact");
     await run("def game(rng):\n    return tuple(rng.sample(range(100), 9))\n");
     await expect(page.getByRole("alert").locator(".command pre")).toHaveText(
       "oddsmith run model.py --exact",
     );
+  });
+
+  await test.step("Python starts again after calls without end", async () => {
+    await run("def game(rng):\n    return rng.randint(1, 1) + game(rng)\n");
+    await expect(page.getByRole("alert")).toContainText(/call|recurs/i);
+    await run(HITS);
+    await expect(mean).toHaveText("0.6667");
   });
 
   await test.step("long work shows its progress", async () => {

@@ -44,7 +44,7 @@ export const match: Page = {
       control: "line",
       flag: "--prior",
       placeholder: "2.7, 0.3",
-      hint: "The mean and its spread among teams. Hockey's, if left empty.",
+      hint: "The mean, and its spread among teams. Hockey has 2.7, 0.3 and football 1.4, 0.35.",
       wide: true,
     },
     {
@@ -75,7 +75,10 @@ export const match: Page = {
     },
   ],
   examples: [
-    { title: "A hockey final at 2-2", values: { ...TEAMS, best_of: "7", standing: "2-2" } },
+    {
+      title: "A hockey final at 2-2",
+      values: { ...TEAMS, best_of: "7", standing: "2-2", prior: "2.7, 0.3" },
+    },
     {
       title: "Football, a goal up after an hour",
       values: {

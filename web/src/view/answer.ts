@@ -27,7 +27,7 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
   return el(
     "article",
     {},
-    el("h2", {}, answer.title),
+    heading(answer.title, context.command),
     standing(answer),
     !context.factsLast && stated,
     diagrams.length > 0 && figures(diagrams, context.drawing, context, context.signal),
@@ -49,6 +49,13 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
         commandView(context.command),
       ),
   );
+}
+
+/** A script's title quotes its loop between backticks. */
+function heading(title: string, command: Command): HTMLElement {
+  const [, before = title, code, after] =
+    (command.arguments[0] === "run" && /^(.*?)`(.*)`(.*)$/.exec(title)) || [];
+  return el("h2", {}, before, code && el("code", {}, code), after);
 }
 
 /** How far to trust the answer, with the first word of that as a badge. */

@@ -8,7 +8,7 @@ type Drawn = Point & { series: number };
 
 const FONT = 12;
 const LETTER = 0.57 * FONT;
-const MOST_DOTS = 45;
+const [MOST_DOTS, MOST_LABELS] = [45, 8];
 const CURVES = { "steps-pre": "step-before", "steps-post": "step-after" } as const;
 
 const LAYOUTS = new Map([
@@ -64,6 +64,9 @@ function alongNumbers(
         series.length > 1 ? `${series[point.series]?.name}: ${point.text}` : point.text,
       ),
     ].join("\n");
+  const longest = Math.max(0, ...points.map(({ text }) => text.length));
+  const across = ((width - 62) * thick) / (most - least + 2 * pad);
+  const labelled = across > LETTER * longest && points.length <= MOST_LABELS;
   const pointed = Plot.pointerX({ x: ([x]: [number]) => x, maxRadius: 80 });
   return {
     height: Math.max(230, Math.min(340, width * 0.48)),
@@ -106,6 +109,13 @@ function alongNumbers(
               fill: colour,
             }),
             Plot.ruleX(uncertain, { x: middle, ...ends, stroke: theme.ink }),
+            Plot.text(labelled ? points : [], {
+              x: middle,
+              y: ({ y, interval }) => interval?.[1] ?? y,
+              text: "text",
+              dy: -9,
+              fontWeight: 600,
+            }),
           ]
         : [
             Plot.areaY(uncertain, {

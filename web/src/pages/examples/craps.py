@@ -1,13 +1,13 @@
+# Craps: how often does it win, and in how many rolls?
 import random
 
 SIDES = 6
 
 
 def roll():
-    return random.randint(1, SIDES) + random.randint(1, SIDES)
+    return sum(random.randint(1, SIDES) for _ in range(2))
 
 
-# Craps: how often does the pass line win, and in how many rolls?
 wins, lengths = 0, []
 for _ in range(1_000_000):
     point = total = roll()
