@@ -23,13 +23,18 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
       el("dt", {}, label),
       el("dd", {}, text),
     );
-  const stated = facts.length > 0 && el("dl", { className: "facts" }, ...facts.map(fact));
+  // A fact whose label is a mere sign explains that sign in the tables.
+  const { first, last } = Object.groupBy(facts, ([label]) =>
+    context.factsLast || /^\W$/.test(label) ? "last" : "first",
+  );
+  const stated = (some?: Answer["facts"]) =>
+    some && el("dl", { className: "facts" }, ...some.map(fact));
   return el(
     "article",
     {},
     heading(answer.title, context.command),
     standing(answer),
-    !context.factsLast && stated,
+    stated(first),
     diagrams.length > 0 && figures(diagrams, context.drawing, context, context.signal),
     notes.length > 0 &&
       el(
@@ -40,7 +45,7 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
     answer.too_large && el("div", { className: "remark" }, tooLargeView(context.command)),
     sharing(answer, context),
     ...answer.tables.map(tableView),
-    context.factsLast && stated,
+    stated(last),
     !answer.too_large &&
       el(
         "details",
