@@ -42,6 +42,15 @@ def test_a_stop_that_goes_by_the_running_average_is_left_out(answer, loop):
     assert "goes by its results to stop" in found["notes"][0]
 
 
+def test_lists_of_draws_that_are_gone_through_later_are_one_trial(means):
+    script = f"""
+        first = [{ROLL} for _ in range(1, 1001)]
+        second = [{ROLL} for _ in range(1000)]
+        sevens = [a + b == 7 for a, b in zip(first, second)]
+        """
+    assert means(script) == [("sevens", 1 / 6)]
+
+
 def test_a_list_of_the_totals_so_far_is_a_tally(means):
     script = f"""
         wins = [0]

@@ -86,17 +86,11 @@ def drawn_in_rounds(
 
     After `xs = np.random.rand(N)`, both `for x in xs` and `xs[i]` take one item a round.
     """
-    body, count = [clone(statement) for statement in loop.body], None
-    first: list[ast.stmt] = []
-    for target, items in _pairs(loop.target, loop.iter):
-        if not (split := _split(items, loop, scope, outline)) or base_of(items) in mentioned(*body):
-            break
-        count = split[0]
-        first.append(placed(ast.Assign([clone(target)], split[1]), loop))
-    else:
-        body = [*first, *body]
-    if len(body) == len(loop.body):
-        count = None
+    body = [clone(statement) for statement in loop.body]
+    first, count = drawn_for(loop.target, loop.iter, loop, scope, outline)
+    if {base_of(items) for _, items in _pairs(loop.target, loop.iter)} & mentioned(*body):
+        first, count = [], None
+    body = [*first, *body]
     nodes = walk(body)
     own = [n for n in nodes if isinstance(n, ast.Subscript) and ast.unparse(n.slice) == index]
     for name in sorted({base_of(n) for n in own}) if index not in scopes.writes(*body) else ():
@@ -114,6 +108,20 @@ def drawn_in_rounds(
     return (body if len(body) > len(loop.body) else loop.body), count
 
 
+def drawn_for(
+    target: ast.expr, items: ast.expr, loop: ast.stmt, scope: ast.AST, outline: Outline
+) -> tuple[list[ast.stmt], ast.expr | None]:
+    """Statements that draw what `for target in items` takes from batches, and how many it takes."""
+    draws: list[ast.stmt] = []
+    count = None
+    for part, batch in _pairs(target, items):
+        if not (split := _split(batch, loop, scope, outline)):
+            return [], None
+        count = split[0]
+        draws.append(placed(ast.Assign([clone(part)], split[1]), loop))
+    return draws, count
+
+
 def _pairs(target: ast.expr, items: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
     match target, items:
         case ast.Tuple([_, item]), ast.Call(ast.Name("enumerate"), [inner, *_]):
@@ -125,7 +133,7 @@ def _pairs(target: ast.expr, items: ast.expr) -> list[tuple[ast.expr, ast.expr]]
 
 
 def _split(
-    items: ast.expr, loop: ast.For, scope: ast.AST, outline: Outline
+    items: ast.expr, loop: ast.stmt, scope: ast.AST, outline: Outline
 ) -> tuple[ast.expr, ast.expr] | None:
     """The same as `split_batch`, also for a variable that has held a batch untouched."""
     since = loop.lineno

@@ -3,13 +3,13 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, placed, rewrite, walk
 from oddsmith.script.source.additions import added
-from oddsmith.script.source.batches import drawn_in_rounds, split_batch
+from oddsmith.script.source.batches import drawn_for, drawn_in_rounds, split_batch
 from oddsmith.script.source.outline import Outline, base_of, mentioned
 from oddsmith.script.source.statements import called_name
 from oddsmith.script.source.stops import (
@@ -77,7 +77,14 @@ def find_loops(outline: Outline) -> list[Loop]:
             visit(child, [*above, node])
 
     visit(outline.module, [])
+    # A batch whose items a later loop draws for itself is a part of that loop's trials.
+    redrawn = {_place(n) for loop in found for s in loop.body for n in walk([s]) if hasattr(n, "lineno") and n.lineno < loop.line}
+    found = [loop for loop in found if not (loop.gathers and _place(getattr(loop.node, "elt", loop.node)) in redrawn)]
     return sorted(found, key=lambda loop: loop.line)
+
+
+def _place(node: Any) -> tuple[int, int]:
+    return node.lineno, node.col_offset
 
 
 def without_progress_bar(items: ast.expr) -> ast.expr:
@@ -109,8 +116,7 @@ def _as_loop(
         case ast.For(target, items):
             index, count = getattr(target, "id", ""), _length(items)
             if not count:
-                numbered = isinstance(items, ast.Call) and called_name(items) == "enumerate"
-                index = ast.unparse(getattr(target, "elts", [target])[0]) if numbered else ""
+                index = _number_in(target, items)
             whole, length = drawn_in_rounds(node, index, scope, outline)
             if count := count if index and count else length:
                 body = without_stops(whole, index)
@@ -126,10 +132,21 @@ def _as_loop(
             if isinstance(first.target, ast.Name) and (count := _length(first.iter)):
                 clauses = node.generators
                 return _gathering(node, node.elt, clauses, count, above, owner, scope)
+            statement = next(n for n in reversed(above) if isinstance(n, ast.stmt))
+            draws, length = drawn_for(first.target, first.iter, statement, scope, outline)
+            if length and not mentioned(first.iter) & mentioned(node.elt, *first.ifs) - {"zip"}:
+                loop = _gathering(node, node.elt, node.generators, length, above, owner, scope)
+                return replace(loop, body=[*draws, *loop.body], index=_number_in(first.target, first.iter))
         case ast.Call() if called_name(node) == "choices" and (split := split_batch(node, scope)):
             clauses = [ast.comprehension(ast.Name("_", ast.Store()), split[0], [], 0)]
             return _gathering(node, split[1], clauses, split[0], above, owner, scope)
     return None
+
+
+def _number_in(target: ast.expr, items: ast.expr) -> str:
+    """The variable that `enumerate` counts with, if the loop has one."""
+    numbered = isinstance(items, ast.Call) and called_name(items) == "enumerate"
+    return ast.unparse(getattr(target, "elts", [target])[0]) if numbered else ""
 
 
 def _appending_what_is_yielded(body: list[ast.stmt], name: str) -> list[ast.stmt]:
