@@ -39,6 +39,8 @@ class Model:
     reach: Reach
     scratch: tuple[Scratch, ...]
     strategies: Strategies = ()
+    defaulted: frozenset[str] = frozenset()
+    """The arguments that nobody gave, which have their default values."""
 
     @property
     def place(self) -> str:
@@ -94,6 +96,7 @@ class Model:
             self.state_name,
             self.name,
             self.strategies,
+            self.defaulted,
         )
 
 
@@ -141,13 +144,15 @@ def read_model(
         if not free or free[0].kind is Parameter.KEYWORD_ONLY:
             raise InputError(f"{name}() must take the state, as in {name}(rng, state).")
         state_name = free.pop(0).name
+    given = {*bound.arguments, *(params or ())}
     bound.apply_defaults()
     arguments = dict(bound.arguments)
     for supplied in ("rng" if takes_rng else "", state_name or ""):
         arguments.pop(supplied, None)
     _apply(params or {}, arguments, free, parameters, name)
     ordered = {p.name: arguments[p.name] for p in parameters if p.name in arguments}
-    return _analysed(plain, ordered, takes_rng, state_name, name, for_each_player(strategy))
+    strategies, defaulted = for_each_player(strategy), frozenset(ordered) - given
+    return _analysed(plain, ordered, takes_rng, state_name, name, strategies, defaulted)
 
 
 def _analysed(
@@ -157,13 +162,22 @@ def _analysed(
     state_name: str | None,
     name: str,
     strategies: Strategies,
+    defaulted: frozenset[str],
 ) -> Model:
     adopt(function)
     rules = [rule for rule in strategies if rule and not isinstance(rule, Table)]
     reach = reach_of(function, arguments, rules)
     scratch = find_scratch(function, {"rng": RNG, **arguments} if takes_rng else arguments, reach)
     model = Model(
-        function, arguments, takes_rng, state_name, name, reach, tuple(scratch), strategies
+        function,
+        arguments,
+        takes_rng,
+        state_name,
+        name,
+        reach,
+        tuple(scratch),
+        strategies,
+        defaulted,
     )
     refuse_foreign_randomness(reach)
     refuse_carried_state(model)

@@ -19,6 +19,7 @@ from oddsmith.solver.paths.signals import Overrun, Unexplored
 from oddsmith.solver.shortcuts import bulk, tallies
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts.face_down import piles, rolls
+from oddsmith.solver.shortcuts.trays import filling, tables, tray
 from tests.solver.oracle import NEVER, RAISED, endings, every_path
 from tests.solver.oracle_numpy import NumpyReplay
 
@@ -33,12 +34,19 @@ _LARGE = [
     (bulk, {"_FEW_GAMES": 1, "_WORTH_IT": 0}),
     (tallies, {"_FEWEST_FOR_ARRAYS": 0}),
 ]
+IN_TRAYS = "large, in trays"
 NATIVE = "native"
 WAYS = {
     "floats": [],
     "fractions": [],
     "large": _LARGE,
     "large, in classes": [*_LARGE, (builtin_draws, {"_FEWEST_FOR_CLASSES": 0})],
+    IN_TRAYS: [
+        *_LARGE,
+        (filling, {"_FEW_LISTS": 0}),
+        (tray, {"_FEW_BEST": 0}),
+        (tables, {"_FEW_CASES": 1}),
+    ],
 }
 
 

@@ -7,16 +7,20 @@ from collections.abc import Sequence
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.layout.arena import (
     CAPACITY,
+    CHUNK,
     CONSTANT,
     HEADER,
     ITEMS,
     LENGTH,
     MAX_ITEMS,
+    MOVES,
+    RESIZED,
     field_places,
+    fixed_length,
     is_sequence,
     item_type,
 )
-from oddsmith.compiler.layout.types import NEVER, Heap, Type, join_all
+from oddsmith.compiler.layout.types import LABEL, NEVER, Heap, Type, join_all
 from oddsmith.compiler.layout.values import UNKNOWN, Pinned, Value, known
 from oddsmith.compiler.llvm import cuts
 from oddsmith.compiler.llvm.code import Port, Word
@@ -27,11 +31,11 @@ _FULL = "a game needed more memory than compiled code has"
 
 
 def load(cx: Context, address: Word, index: Word, alias: str = "") -> str:
-    return cx.code.op(f"load i64, ptr {_pointer(cx, address, index)}, align 8{alias}")
+    return cx.code.op(f"load i64, ptr {pointer_to(cx, address, index)}, align 8{alias}")
 
 
 def store(cx: Context, address: Word, index: Word, word: Word, alias: str = "") -> None:
-    cx.code.do(f"store i64 {word}, ptr {_pointer(cx, address, index)}, align 8{alias}")
+    cx.code.do(f"store i64 {word}, ptr {pointer_to(cx, address, index)}, align 8{alias}")
 
 
 def _allocate(cx: Context, words: Word, tag: int) -> str:
@@ -63,11 +67,13 @@ def new_sequence(cx: Context, typ: Type, size: Word, capacity: Word) -> Value:
     elif not 0 <= capacity <= MAX_ITEMS:
         cx.give_up(_FULL)
     width = item_type(typ).width
-    address = _allocate(cx, scaled(cx, capacity, width, HEADER), width << 2 | cuts.IS_SEQUENCE)
+    address = _allocate(
+        cx, scaled(cx, capacity, width, HEADER + CHUNK), width << 2 | cuts.IS_SEQUENCE
+    )
     sequence = Value(typ, (address,))
-    set_header(cx, sequence, LENGTH, size)
-    set_header(cx, sequence, ITEMS, scaled(cx, address, 1, 8 * HEADER))
-    set_header(cx, sequence, CAPACITY, capacity)
+    _mark(sequence, size if isinstance(size, int) else RESIZED)
+    for part, word in enumerate((size, scaled(cx, address, 1, 8 * HEADER), capacity)):
+        store(cx, address, part, word, alias_hint(cx, typ, f"#{part}"))
     return sequence
 
 
@@ -85,24 +91,33 @@ def list_of(cx: Context, items: Sequence[Value]) -> Value:
 
 
 def header(cx: Context, sequence: Value, part: int) -> str:
-    return load(cx, sequence.word, part, _alias(cx, sequence.type, f"#{part}"))
+    return load(cx, sequence.word, part, alias_hint(cx, sequence.type, f"#{part}"))
 
 
 def set_header(cx: Context, sequence: Value, part: int, word: Word) -> None:
-    store(cx, sequence.word, part, word, _alias(cx, sequence.type, f"#{part}"))
+    if part in (LENGTH, ITEMS):
+        _mark(sequence, RESIZED if part == LENGTH else MOVES)
+    store(cx, sequence.word, part, word, alias_hint(cx, sequence.type, f"#{part}"))
+
+
+def _mark(sequence: Value, fact: str | int) -> None:
+    if isinstance(sequence.type, Heap):
+        sequence.type.mark(fact)
 
 
 def length(cx: Context, sequence: Value) -> Word:
     if (constant := known(sequence)) is not UNKNOWN:
         return len(constant)
-    return load(cx, sequence.word, LENGTH, _alias(cx, sequence.type, "#0") + ", !range !2")
+    if (size := fixed_length(sequence.type)) is not None:
+        return cx.code.op(f"add i64 {size}, 0")  # for LLVM alone: a later pass may find otherwise
+    return load(cx, sequence.word, LENGTH, alias_hint(cx, sequence.type, "#0") + ", !range !2")
 
 
 def item_at(cx: Context, sequence: Value, index: Word) -> Value:
     typ = item_type(sequence.type)
     if typ == NEVER:
         cx.give_up("a sequence is empty")
-    items, alias = _items(cx, sequence), _alias(cx, sequence.type, "#items")
+    items, alias = items_of(cx, sequence), alias_hint(cx, sequence.type, "#items")
     places = (scaled(cx, index, typ.width, part) for part in range(typ.width))
     return Value(typ, tuple(load(cx, items, place, alias) for place in places))
 
@@ -113,7 +128,7 @@ def put_item(cx: Context, sequence: Value, index: Word, item: Value) -> None:
     typ = item_type(sequence.type)
     words = cx.convert(item, typ).words
     _note_reach(cx, sequence, index, 1)
-    items, alias = _items(cx, sequence), _alias(cx, sequence.type, "#items")
+    items, alias = items_of(cx, sequence), alias_hint(cx, sequence.type, "#items")
     for part, word in enumerate(words):
         store(cx, items, scaled(cx, index, typ.width, part), word, alias)
 
@@ -126,7 +141,7 @@ def move_items(
     _note_reach(cx, *target, count)
     cx.module.declare("void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)")
     to, start = (
-        _pointer(cx, _items(cx, each), scaled(cx, at, width)) for each, at in (target, source)
+        pointer_to(cx, items_of(cx, each), scaled(cx, at, width)) for each, at in (target, source)
     )
     size = scaled(cx, count, 8 * width)
     arguments = f"ptr align 8 {to}, ptr align 8 {start}, i64 {size}, i1 false"
@@ -159,6 +174,7 @@ def _retag(cx: Context, sequence: Value, op: str, mask: int) -> None:
 def reserve(cx: Context, sequence: Value, wanted: Word) -> None:
     """Make room for `wanted` items, moving them if need be."""
     code, top = cx.code, cx.code.port(Port.TOP)
+    _mark(sequence, MOVES)
     cramped, roomy = code.new_block(), code.new_block()
     short = code.op(f"icmp sgt i64 {wanted}, {header(cx, sequence, CAPACITY)}")
     code.branch(short, cramped, roomy, ", !prof !0")
@@ -175,7 +191,7 @@ def reserve(cx: Context, sequence: Value, wanted: Word) -> None:
 def new_instance(cx: Context, typ: Heap) -> Value:
     size = field_places(typ)[""][1]
     address = _allocate(cx, size, size << 2)
-    store(cx, address, 0, 0, _alias(cx, typ, "#set"))
+    store(cx, address, 0, 0, alias_hint(cx, typ, "#set"))
     return Value(typ, (address,))
 
 
@@ -183,7 +199,7 @@ def has_field(cx: Context, instance: Value, name: str) -> Word:
     typ = _heap(instance)
     if name not in typ.fields:
         return 0
-    marks = load(cx, instance.word, 0, _alias(cx, typ, "#set"))
+    marks = load(cx, instance.word, 0, alias_hint(cx, typ, "#set"))
     bit = cx.code.op(f"and i64 {marks}, {field_places(typ)[name][0]}")
     return cx.code.from_bit(cx.code.bit(bit))
 
@@ -193,7 +209,7 @@ def read_field(cx: Context, instance: Value, name: str) -> Value:
     held = typ.field(name).type
     if held == NEVER:
         cx.give_up(f"{name!r} is not set")
-    start, alias = field_places(typ)[name][1], _alias(cx, typ, name)
+    start, alias = field_places(typ)[name][1], alias_hint(cx, typ, name)
     return Value(held, tuple(load(cx, instance.word, start + i, alias) for i in range(held.width)))
 
 
@@ -202,9 +218,9 @@ def write_field(cx: Context, instance: Value, name: str, value: Value, *, note: 
     words = cx.convert(value, typ.field(name).widen(value.type)).words
     bit, start = field_places(typ)[name]
     for part, word in enumerate(words):
-        store(cx, instance.word, start + part, word, _alias(cx, typ, name))
+        store(cx, instance.word, start + part, word, alias_hint(cx, typ, name))
     if note:
-        alias = _alias(cx, typ, "#set")
+        alias = alias_hint(cx, typ, "#set")
         marks = cx.code.op(f"or i64 {load(cx, instance.word, 0, alias)}, {bit}")
         store(cx, instance.word, 0, marks, alias)
 
@@ -222,7 +238,7 @@ def about_to_change(cx: Context, target: Value) -> None:
         if is_sequence(typ):
             sign = header(cx, target, CAPACITY)
         else:
-            sign = load(cx, target.word, 0, _alias(cx, typ, "#set"))
+            sign = load(cx, target.word, 0, alias_hint(cx, typ, "#set"))
         negative = cx.code.op(f"icmp slt i64 {sign}, 0")
         cx.give_up_if(negative, "it changes an object that was made outside the game")
 
@@ -237,24 +253,26 @@ def pinned(cx: Context, sequence: Value) -> Value:
     if known(sequence) is not UNKNOWN or cx.cuts is not None:
         return sequence
     word = Pinned(cx.code.op(f"add i64 {sequence.word}, 0"))
-    word.items = _items(cx, sequence)
+    word.items = items_of(cx, sequence)
     return Value(sequence.type, (word,))
 
 
-def _items(cx: Context, sequence: Value) -> Word:
+def items_of(cx: Context, sequence: Value) -> Word:
     if isinstance(sequence.word, Pinned):
         return sequence.word.items
-    if known(sequence) is not UNKNOWN:
+    typ = sequence.type
+    stays = typ == LABEL or (isinstance(typ, Heap) and MOVES not in typ.marks)
+    if stays or known(sequence) is not UNKNOWN:
         return scaled(cx, sequence.word, 1, 8 * HEADER)
     return header(cx, sequence, ITEMS)
 
 
-def _pointer(cx: Context, address: Word, index: Word) -> str:
+def pointer_to(cx: Context, address: Word, index: Word) -> str:
     pointer = cx.code.op(f"inttoptr i64 {address} to ptr")
     return pointer if index == 0 else cx.code.op(f"getelementptr i64, ptr {pointer}, i64 {index}")
 
 
-def _alias(cx: Context, typ: Type, part: str) -> str:
+def alias_hint(cx: Context, typ: Type, part: str) -> str:
     """Objects of different heap nodes never overlap, and saying so lets LLVM keep more at hand."""
     if not isinstance(typ, Heap):
         return ""

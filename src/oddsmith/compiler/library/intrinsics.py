@@ -80,6 +80,10 @@ def is_generator(value: Any) -> Any:
     """Whether a value can be read only by one loop over it."""
 
 
+def foreseen_length(source: Any) -> Any:
+    """How many items a generator is sure to give, or None."""
+
+
 def is_short_tuple(value: Any) -> Any:
     """Whether a value is a tuple whose length is settled while compiling."""
 
@@ -117,7 +121,21 @@ def put(sequence: Any, index: Any, item: Any) -> None:
 
 
 def copy_into(target: Any, offset: Any, source: Any, start: Any, count: Any) -> None:
-    """Copy items, with no check of the indexes. The two runs may overlap."""
+    """Copy items, with no check of the indexes, and within one sequence only towards its front.
+
+    Unless the target is an array, the items that it has after them are lost.
+    """
+
+
+def holds_words(sequence: Any, item: Any) -> Any:
+    """Whether a sequence's items are like this one, which equals only what has the same bits.
+
+    It guards the quick ways for such items, and says no in a game that is being explored.
+    """
+
+
+def first_match(sequence: Any, start: Any, wanted: Any) -> Any:
+    """Which of eight words from `start` is the first that is `wanted`, or 8. It ignores the end."""
 
 
 def pinned(sequence: Any) -> Any:
@@ -201,7 +219,7 @@ def hash_of(value: Any) -> Any:
 
 
 def pick(condition: Any, yes: Any, no: Any) -> Any:
-    """One of two whole numbers, without a branch for the processor to guess at."""
+    """One of two values, without a branch for the processor to guess at."""
 
 
 def wrapped(op: str, first: Any, second: Any) -> Any:

@@ -14,8 +14,9 @@ _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)
 # loop that tests an index and then checks it again. Calls are inlined before they get here.
 _PASSES = (
     *("sroa", "simplify_cfg", "instruction_combine", "sccp", "jump_threading", "simplify_cfg"),
-    *("loop_rotate", "instruction_combine", "simplify_cfg", "aggressive_dce"),
+    *("loop_rotate", "loop_unroll", "instruction_combine", "simplify_cfg", "aggressive_dce"),
 )
+_ROUTINE_PASSES = ("always_inliner", *(name for name in _PASSES if name != "loop_unroll"))
 
 
 class Native:
@@ -31,7 +32,7 @@ class Native:
         module = llvm.parse_assembly(text, self._context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        _optimise(module, machine, ("always_inliner", *_PASSES) if inline else _PASSES)
+        _optimise(module, machine, _ROUTINE_PASSES if inline else _PASSES)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
         weakref.finalize(self, _close, self._engine, self._context).atexit = False

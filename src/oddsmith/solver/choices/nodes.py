@@ -1,16 +1,12 @@
 """Collects a game's nodes, in the order of their numbers, into the arrays of a `ChoiceGraph`."""
 
-import math
 from array import array
 from collections.abc import Callable, Hashable, Mapping
-from decimal import Decimal
 from fractions import Fraction
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.model.rng.decisions import View
 from oddsmith.solver.paths.choices import CHANCE, END, ChoiceGraph
 from oddsmith.solver.paths.weights import Floats, Weight
@@ -89,17 +85,6 @@ class Nodes:
         self.starts.append(len(self.targets))
         self.owners.append(owner)
         self.views.append(view)
-
-
-def as_number(value: Any) -> Any:
-    """What a game returned, if its mean can be taken."""
-    outcome: Any = as_outcome(value)
-    if not isinstance(outcome, Real | Decimal) or abs(outcome) == math.inf:
-        raise BadOutcome(
-            f"a game returned {outcome!r}, and best play needs a finite number, or True or False. "
-            "Return what player 0 wants to make large, such as `winner == 0`."
-        )
-    return outcome
 
 
 def as_fraction(number: Any) -> Fraction:

@@ -13,9 +13,10 @@ from oddsmith.solver.paths.signals import NeedsReplay, Raised, TailCall
 from oddsmith.solver.paths.uniform import only_compared
 from oddsmith.solver.shortcuts import guards
 from oddsmith.solver.shortcuts.face_down.partial_reads import partial_read
-from oddsmith.solver.shortcuts.labels.renaming import population, relabel
+from oddsmith.solver.shortcuts.labels.renaming import classes, faces, one_of, population, relabel
 from oddsmith.solver.shortcuts.order.tidying import tidy
 from oddsmith.solver.shortcuts.suffixes import suffix
+from oddsmith.solver.shortcuts.trays.plans import attribute, each
 
 
 class UNBOUND:
@@ -92,6 +93,9 @@ _NAMED = (
     send,
     relabel,
     population,
+    faces,
+    classes,
+    one_of,
     show,
     guards.addable,
     guards.addable_to,
@@ -113,6 +117,8 @@ _NAMED = (
     advance,
     tidy,
     partial_read,
+    each,
+    attribute,
 )
 _BUILT_IN = (
     range,

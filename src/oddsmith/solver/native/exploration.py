@@ -22,7 +22,7 @@ from oddsmith.solver.shortcuts.catalog import Shortcuts
 
 _FIRST_KEYS, _MOST_KEYS = 1 << 12, 1 << 20
 _MOST_BYTES = 9 * MAX_KEY
-_SLICE = 20_000_000
+SLICE = 20_000_000
 _EFFORT_A_UNIT = 150
 _GRAPH_SHARE = 0.8  # of the memory; solving the graph takes the rest
 _SAMPLE = 1000
@@ -53,7 +53,7 @@ class Exploration:
         except Exception as error:  # a fault of the compiler's must not cost the user an answer
             raise Unexplored(f"the compiler failed: {error!r}") from None
         self._machine = new_machine(self.step)
-        kinds = self._machine.kinds
+        kinds, self.base = self._machine.kinds, self._machine.base
         self._is_anchor = ((kinds != Kind.WHOLE) & (kinds != Kind.UNIFORM)).astype(np.int64)
         self._is_chain = bool(model.state_name)
         self._memo = self._new_memo(_FIRST_KEYS)
@@ -76,22 +76,26 @@ class Exploration:
         """Expand few enough states that Ctrl-C is soon seen, and give the number that wait."""
         memo, budget = self._memo, self._budget
         before = int(memo.counts[rows.EFFORT])
-        result = compiled(expand)(self._machine, memo, self.graph, before + _SLICE)
+        result = compiled(expand)(self._machine, memo, self.graph, before + SLICE)
         budget.states = self.states
         if self.states > budget.given_states:
             raise Overrun(f"the game has over {budget.given_states:,} states")
         budget.charge((int(memo.counts[rows.EFFORT]) - before) // _EFFORT_A_UNIT)
+        self._recover(result)
+        return self.states - self.done
+
+    def _recover(self, result: int) -> None:
+        """Remove what made the compiled loops stop, or raise."""
         if result == FULL:
             self._grow()
         elif result == NO_ROOM:
             self._renew_memo()
         elif result == rows.NEW_ANCHOR and not self._is_chain:
-            rows.clear(memo)
+            rows.clear(self._memo)
         elif result == rows.NEW_ANCHOR:
             raise Unexplored("one step of it can go round a loop of draws")
         elif result:
             raise self._failure()
-        return self.states - self.done
 
     def record(self, shortcuts: Shortcuts) -> None:
         """Put what was done here in place of the Python engine's record."""
@@ -114,6 +118,10 @@ class Exploration:
         """Free the memory that only further exploring would need."""
         del self._memo
         self.graph = self.graph._replace(states=self.graph.states._replace(slots=np.zeros(0)))
+
+    def forget_states(self) -> None:
+        """Free the states' keys too, once no end is left to read."""
+        self.graph = self.graph._replace(states=new_table(1, 0, np.uint8))
 
     def _words(self, table: Table, number: int) -> list[int]:
         packed = table.items[table.offsets[number] : table.offsets[number + 1]].tobytes()

@@ -7,7 +7,7 @@ from types import CodeType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from oddsmith.solver.paths.signals import Retry
-from oddsmith.solver.shortcuts.catalog import Shortcuts
+from oddsmith.solver.shortcuts.catalog import Place, Shortcuts
 
 if TYPE_CHECKING:
     from oddsmith.solver.shortcuts.face_down.card_classes import CardClass
@@ -21,6 +21,10 @@ class FailedAssumptions:
     """Lines that draw, though they do not seem to."""
     endless: set[int] = field(default_factory=set)
     """`for` loops over something that may never run out."""
+    trays: set[int] = field(default_factory=set)
+    """Lines that have met a tray."""
+    filling: dict[int, bool] = field(default_factory=dict)
+    """Loops whose lists have taken many values, and whether those were kept in one order."""
     withdrawn: set[tuple[str, int]] = field(default_factory=set)
     """Shortcuts, by name and line, whose conditions did not hold."""
     needs_replay: bool = False
@@ -47,6 +51,18 @@ class CardAssumptions:
 
 
 @dataclass
+class TrayAssumptions:
+    """What the model has been seen to do with its trays."""
+
+    makers: set[Place] = field(default_factory=set)
+    """Lines that have made one, and so make one for a few rolls too."""
+    listed: dict[Place, float] = field(default_factory=dict)
+    """Lines that must not make one for up to so many rolls."""
+    asked_again: bool = False
+    """Whether it went on to read a tray whose total was drawn and not remembered."""
+
+
+@dataclass
 class Assumptions:
     """The settings of one attempt at a model."""
 
@@ -56,6 +72,7 @@ class Assumptions:
     """How deep a recursion is followed."""
     shortcuts: Shortcuts = field(default_factory=Shortcuts)
     cards: CardAssumptions = field(default_factory=CardAssumptions)
+    trays: TrayAssumptions = field(default_factory=TrayAssumptions)
     changed: set[object] = field(default_factory=set)
     """Shared values and variables that a game changes, and that so belong to its state."""
     failed: defaultdict[CodeType, FailedAssumptions] = field(

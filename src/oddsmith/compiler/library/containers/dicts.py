@@ -48,6 +48,9 @@ class View:
 @by_value
 @methods_of(KeysView)
 class Keys(View):
+    def _column(self) -> Any:
+        return self._table._keys
+
     def __iter__(self) -> Any:
         for place in _places(self._table):
             yield at(self._table._keys, place)
@@ -59,6 +62,9 @@ class Keys(View):
 @by_value
 @methods_of(ValuesView)
 class Values(View):
+    def _column(self) -> Any:
+        return self._table._values
+
     def __iter__(self) -> Any:
         for place in _places(self._table):
             yield at(self._table._values, place)
@@ -103,6 +109,9 @@ class Dict(HashTable):
         self._values = blank(list, FIRST_SLOTS)
         self._removals = 0
 
+    def _column(self) -> Any:
+        return self._keys
+
     def _reserve(self, capacity: Any) -> None:
         resize(self._values, len(self._keys))
         reserve(self._keys, capacity)
@@ -121,7 +130,10 @@ class Dict(HashTable):
 
     def __setitem__(self, key: Any, value: Any) -> None:
         changing(self)
-        self._put(key, value)
+        if self._is_short(key) and (place := self._find(key)) >= 0:
+            put(self._values, place, value)
+        else:
+            self._put(key, value)
 
     def __delitem__(self, key: Any) -> None:
         self.pop(key)
