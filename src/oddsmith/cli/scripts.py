@@ -29,6 +29,7 @@ from oddsmith.script.trials import Answered, Findings, Question
 from oddsmith.solver import OnlySimulable, exact_within_budget
 
 _CHAIN_STATES = 30_000
+_CHAIN_MOVES = 1_000_000
 _MOST_PANELS = 6
 _TRACED_ROUNDS = 10
 _TRIAL_RUN = 100
@@ -221,10 +222,13 @@ def _result(study: Study, question: Question, method: Method) -> Any:
         return _walk(chain, method)
     options: dict[str, Any] = {"max_states": _CHAIN_STATES} | method.solving
     options.pop("timeout", None)
+    estimates = (loop.averaged or loop.named_as_trials) and not method.must_be_exact
     try:
+        if estimates and "max_states" not in method.solving:
+            options["max_states"] = _affordable_states(one)
         result = chain.long_run(**options)
     except (TooLargeError, OnlySimulable) as obstacle:
-        if (loop.averaged or loop.named_as_trials) and not method.must_be_exact:
+        if estimates:
             return replace(_walk(chain, method), reason=reason_from(obstacle))
         raise TooLargeError(
             f"{where}: the loop carries {names} from round to round, with too many values for an "
@@ -241,6 +245,12 @@ def _result(study: Study, question: Question, method: Method) -> Any:
             "that returns the outcome."
         )
     return result
+
+
+def _affordable_states(one: Round) -> int:
+    """How many states of a chain to try for, going by the work of its first step."""
+    step = exact_within_budget(first_rounds(one, 1), share=0.2)
+    return max(1, min(_CHAIN_STATES, _CHAIN_MOVES // (len(step) + (step.states or 0))))
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,7 +20,8 @@ from oddsmith.script.rounds.refusals import NoTrials, OneGame
 from oddsmith.script.rounds.whole_run import the_one_game
 from oddsmith.script.source.batches import sized_draws
 from oddsmith.script.source.files import parse
-from oddsmith.script.source.loops import find_loops
+from oddsmith.script.source.last_resort import lone_loop
+from oddsmith.script.source.loops import find_loops, without_batches
 from oddsmith.script.source.outline import Outline
 from oddsmith.script.trials import Findings, Question, answer_trials
 
@@ -68,13 +70,15 @@ class Study:
         elif self.line:
             among = [loop for loop in loops if loop.line == self.line][:1]
         picked = bool(self.line) or self.plays_function
-        found = answer_trials(
-            outline, loops, settings, self.arguments, answer, among=among, picked=picked
-        )
+        trials = partial(answer_trials, outline, settings=settings, arguments=self.arguments, answer=answer)
+        found = trials(loops, among=(whole := without_batches(among, outline)), picked=picked)
+        if whole != among and (found.refusals or not found.answers):
+            found = trials(loops, among=among, picked=picked)
         if found.answers:
             return found
         # The script's loops are not trials. Its arrays may hold those, or it may be one game.
         refused = [loop for loop in loops if loop.line in found.refusals]
+        others = []
         if not self.plays_function and not any(loop.named_as_trials for loop in refused):
             if not self.line and sized_draws(outline):
                 from oddsmith.script.arrays.answers import answer_arrays  # which loads NumPy
@@ -83,11 +87,11 @@ class Study:
                 if other.answers:
                     return other
                 found.refusals = other.refusals | found.refusals
-            game = the_one_game(outline, loops, self.line)
-            if game and all(isinstance(e, NoTrials | OneGame) for e in found.refusals.values()):
-                other = answer_trials(
-                    outline, [game], settings, self.arguments, answer, among=[game], picked=True
-                )
+            others.append(the_one_game(outline, loops, self.line, refused))
+        others.append(None if self.plays_function else lone_loop(outline, among))
+        for loop in filter(None, others):
+            if all(isinstance(e, NoTrials | OneGame) for e in found.refusals.values()):
+                other = trials([loop], among=[loop], picked=loop.kind == "whole run")
                 if other.answers:
                     return other
                 found.refusals = found.refusals or other.refusals

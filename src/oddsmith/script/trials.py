@@ -18,6 +18,7 @@ from oddsmith.script.rounds.refusals import NoTrials, OneGame
 from oddsmith.script.rounds.unknown import Unavailable
 from oddsmith.script.run.running import NeedsResults, Run, Stop
 from oddsmith.script.run.steps import Plan
+from oddsmith.script.run.surroundings import Asked
 from oddsmith.script.source.loops import MANY_ROUNDS, OUTCOME, Loop
 from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
 
@@ -104,6 +105,9 @@ def answer_trials(
                     "this goes by the results of the trials, which are not run. "
                     "Use --sweep to try its settings."
                 )
+                for last in visitor.findings.answers[-1:]:
+                    given = [f"{key}={text}" for key, text in last.inputs.items() if key != text]
+                    problem += f" The last answer is for {', '.join(given)}." * bool(given)
                 error = ModelError(at_line(outline.file, line, problem))
             if str(error) not in map(str, visitor.findings.refusals.values()):
                 visitor.findings.refusals.setdefault(line, error)
@@ -127,6 +131,8 @@ class _Visitor(Generic[T]):
 
     def visit(self, loop: Loop, run: Run, frame: FrameType) -> bool:
         self._visits += 1
+        if self._visits > _MOST_VISITS and self.findings.answers:
+            self.findings.stop(self.findings.answers[-1].loop, self._outline.file)
         if self._visits > _MOST_VISITS or self._repeats > _MOST_REPEATS:
             raise Stop
         rounds, inner = _rounds(loop, frame), self._inner[loop]
@@ -167,9 +173,8 @@ class _Visitor(Generic[T]):
             self._refuse(loop, error)
         altered = [base_of(target) for s in loop.body for target in stored_into(s)]
         lists = [name for name in altered if not lifting.tallies or loop.kind == "whole run"]
-        run.skip(
-            loop, frame, [*(tally.name for tally in lifting.tallies), *lifting.figures, *lists]
-        )
+        names = [*(tally.name for tally in lifting.tallies), *lifting.figures, *lists]
+        run.skip(loop, frame, [name.partition("[")[0] for name in names])
         return True
 
     def _refuse(self, loop: Loop, error: OddsmithError) -> None:
@@ -222,7 +227,7 @@ def _rounds(loop: Loop, frame: FrameType) -> int | None:
     """How many rounds the loop is about to have, if that is known."""
     try:
         return int(eval(ast.unparse(loop.count), {**frame.f_globals, **frame.f_locals, **_PLAIN}))
-    except (Exception, Unavailable):
+    except (Exception, Unavailable, Asked):
         return None
 
 

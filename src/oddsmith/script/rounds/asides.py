@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from oddsmith.model.code import scopes
-from oddsmith.model.code.syntax import SCOPES, clone, rewrite, walk
+from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, rewrite, statements_in, walk
 from oddsmith.script.source.additions import added, holder
 from oddsmith.script.source.loops import exits, without_progress_bar
 from oddsmith.script.source.outline import CLOCKS, Outline, base_of, mentioned, stored_into
@@ -22,6 +22,9 @@ def is_aside(statement: ast.stmt, outline: Outline) -> bool:
             return True
         case ast.Expr(ast.Call() as call):
             name = called_name(call)
+            if name == "seed" and name not in outline.functions:
+                calls = {called_name(n) for n in walk(call.args) if isinstance(n, ast.Call)}
+                return bool(calls & CLOCKS)
             shows = name in _SHOWS or name in outline.functions or base_of(call) in outline.displays
             return shows and is_harmless(call, outline)
         case ast.If(test, body, orelse) | ast.For(_, test, body, orelse):
@@ -113,6 +116,41 @@ def without_figures(
         figures = figures - needed
 
 
+def without_followers(
+    body: list[ast.stmt], source: str, outline: Outline
+) -> tuple[list[ast.stmt], dict[str, ast.stmt]]:
+    """Drop all that goes by `source`, or nothing if that has a part in the play of a round.
+
+    With the index as the source, `if i == 0 or rolls < fewest: fewest = rolls` goes, and so does
+    every other statement that mentions `fewest`.
+    """
+
+    def goes(statement: ast.stmt) -> bool:
+        inner = {s for block in blocks(statement) for s in block}
+        return bool(mentioned(*(c for c in children(statement) if c not in inner)) & {source, *found})
+
+    found: dict[str, ast.stmt] = {}
+    while True:
+        gone = [statement for statement in statements_in(body) if goes(statement)]
+        names = {name: s for s in gone for name in outline.changes(s)}
+        if names.keys() <= found.keys():
+            break
+        found |= names
+    helpers = [f for s in body for f in outline.reached(s)[1:]]
+    shared = set[str]().union(*(scopes.reads(f) | declared_global(f) for f in helpers))
+    plays = any(outline.draws(s) or outline.reached(s)[1:] or mentioned(s) & _ACTS for s in gone)
+    leaves = exits(gone, ast.Break, ast.Continue, ast.Return)
+    if plays or leaves or shared & {source, *found} or _may_share(body, {*found}):
+        return body, {}
+    return without(body, goes), found
+
+
+def _may_share(body: list[ast.stmt], names: set[str]) -> bool:
+    """Whether the round alters one of these objects, and may do so for another that it reads."""
+    altered = [t for s in body for t in stored_into(s) if base_of(t) in names]
+    return any(not isinstance(t, ast.Name) or t.id in scopes.writes(*body) for t in altered)
+
+
 def _shown_at_intervals(body: list[ast.stmt], fresh: set[str], outline: Outline) -> set[str]:
     """What a block sets, if it draws a picture from running figures and does nothing to a game."""
     own = {*scopes.writes(*body), *(base_of(t) for s in body for t in stored_into(s))}
@@ -142,12 +180,13 @@ def _figure(
             if not clock and name in map(ast.unparse, both) and is_harmless(call, outline):
                 return {name}
         case ast.If(ast.Compare(a, [ast.Lt() | ast.Gt() | ast.LtE() | ast.GtE()], [b]), body, []):
+            acts = [s for s in body if not isinstance(s, ast.Pass)]
             pairs = [(s.targets[0], s.value) for s in body if isinstance(s, ast.Assign)]
             plain = all(isinstance(t, ast.Name) and is_harmless(v, outline) for t, v in pairs)
             sets_record = {ast.unparse(a), ast.unparse(b)} in [
                 {*map(ast.unparse, p)} for p in pairs
             ]
-            if not clock and plain and sets_record and len(pairs) == len(body):
+            if not clock and plain and sets_record and len(pairs) == len(acts):
                 return set(scopes.writes(*body))
     match statement:
         case ast.If(test, body, orelse) if follows(test):

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from oddsmith.model.code import scopes
@@ -18,8 +19,9 @@ from oddsmith.script.source.statements import called_name
 def plain_records(body: list[ast.stmt], index: str) -> list[ast.stmt]:
     """A copy in which records have no round numbers, and `np.append` is a list's `append`."""
     steps = [n for n in walk(body) if (step := added(n)) and ast.unparse(step[0]) == index]
-    mentions = [n for n in walk(body) if getattr(n, "id", "") == index]
-    if steps and set(mentions) <= set(walk(steps)):  # `i += 1` does nothing in a `for`
+    mentions = {n for n in walk(body) if getattr(n, "id", "") == index} - set(walk(steps))
+    # `i += 1` does nothing in a `for`, unless the round goes on to read it.
+    if steps and mentions <= set(walk(takewhile(lambda s: {*steps}.isdisjoint(walk([s])), body))):
         idle = set(map(ast.unparse, steps))
         body = without(body, lambda statement: ast.unparse(statement) in idle)
     own = index not in scopes.writes(*body)

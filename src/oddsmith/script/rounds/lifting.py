@@ -22,7 +22,7 @@ from oddsmith.model.code.syntax import walk
 from oddsmith.model.failures import CarriedState, at_line
 from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.model.shared.reach import is_array
-from oddsmith.script.rounds.asides import with_resets_first, without_figures
+from oddsmith.script.rounds.asides import with_resets_first, without_figures, without_followers
 from oddsmith.script.rounds.indexes import (
     keep_ends_of_paths,
     number_nothing,
@@ -36,15 +36,18 @@ from oddsmith.script.rounds.refusals import (
     refuse_slip,
 )
 from oddsmith.script.rounds.tallies import (
+    Tally,
     only_added_to,
     places_of,
     reads_keys,
     running_records,
+    split_entries,
     tally_at,
 )
 from oddsmith.script.rounds.unknown import Unknown
-from oddsmith.script.source.additions import sums_in
+from oddsmith.script.source.additions import added, sums_in
 from oddsmith.script.source.loops import MANY_ROUNDS, exits
+from oddsmith.script.source.outline import mentioned
 
 # Python gives the name of a local variable that has no value only in its message.
 _UNBOUND = re.compile(r"(?:cannot access (?:local|free) variable|NameError: name) '(\w+)'")
@@ -116,7 +119,7 @@ class Lifting(Lifted):
         loop, helpers = self.loop, self._helpers
         refuse_exits(loop, self._body, self._outline.file)
         number_nothing(self._body, loop.index, list(helpers))
-        records = self._drop_running_records()
+        entries, records = self._split_mixed_dicts(), self._drop_running_records()
         own_index = {loop.index} - set(scopes.writes(*self._body))
         self._body, self.figures = without_figures(
             self._body, own_index | sums_in(self._body).difference(*helpers.values()), self._outline
@@ -126,8 +129,13 @@ class Lifting(Lifted):
             {loop.gathers: 0 if self._sums_up() else []} if loop.gathers else {}
         )
         self.tallies = take_slots(self._body, loop.index, lambda e: eval(ast.unparse(e), known))
+        refusal = None
         if own_index & scopes.reads(*self._body).union(*helpers.values()):
-            raise self._reads_index()
+            refusal, surely = self._reads_index(), loop.averaged or loop.named_as_trials
+            self._body, followers = without_followers(self._body, loop.index, self._outline)
+            if not (surely and followers) or followers.keys() & {t.place for t in self.tallies}:
+                raise refusal
+            self.figures |= followers
         ends = keep_ends_of_paths(self._body)
         for key, use in only_added_to(self._body, helpers).items():
             if key.startswith("."):
@@ -153,6 +161,8 @@ class Lifting(Lifted):
             for n in reversed(walk([*self._body, *helpers]))
             if isinstance(n, ast.Name | ast.Attribute)
         }
+        self.tallies = [replace(t, name=entries.get(t.name, t.name)) for t in self.tallies]
+        self.figures = {entries.get(name, name): at for name, at in self.figures.items()}
         self.tallies.sort(key=lambda tally: lines.get(tally.place.rpartition(".")[2], 0))
         for tally in self.tallies:
             if getattr(value := known.get(tally.place), "size", 0) >= MANY_ROUNDS and (
@@ -162,6 +172,8 @@ class Lifting(Lifted):
                     f"each round adds to all of '{tally.name}', so those look like the trials."
                 )
                 raise self._no_trials(loop.line, problem)
+        if refusal and not any(map(self._goes_by_chance, self.tallies)):
+            raise refusal
         if not self.tallies:
             kept = f" '{min(self.figures)}' is a running figure." if self.figures else ""
             raise self._no_trials(
@@ -169,6 +181,22 @@ class Lifting(Lifted):
                 f"this loop keeps no tally of its rounds, such as `wins += 1`, that is not "
                 f"also read in it.{kept}",
             )
+
+    def _split_mixed_dicts(self) -> dict[str, str]:
+        """Take apart each dict that is no tally as a whole. Gives the entries' names, by variable."""
+        found: dict[str, str] = {}
+        apart = {*only_added_to(self._body, self._helpers), *mentioned(*self._helpers)}
+        for name, table in self.values.items():
+            if type(table) is dict and name not in apart:
+                shared = _is_aliased(table, name, self.reach().names)
+                for variable, key in ({} if shared else split_entries(self._body, name, table)).items():
+                    found[variable], self._local[variable] = f"{name}[{key!r}]", table[key]
+        return found
+
+    def _goes_by_chance(self, tally: Tally) -> bool:
+        """False for a count of the rounds themselves."""
+        steps = [step for s in self._body if (step := added(s))]
+        return not any(ast.unparse(to) == tally.place and not mentioned(by) for to, by in steps)
 
     def _drop_running_records(self) -> dict[str, ast.stmt]:
         """Leave out `self.history.append(self.wins)`, where `wins` only counts up."""

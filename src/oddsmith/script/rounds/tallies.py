@@ -9,11 +9,11 @@ from numbers import Number
 from typing import Any, Literal
 
 from oddsmith.model.code import scopes
-from oddsmith.model.code.syntax import walk
+from oddsmith.model.code.syntax import placed, rewrite, walk
 from oddsmith.model.shared.reach import has_attributes, is_array
 from oddsmith.script.rounds.unknown import Unknown
 from oddsmith.script.source.additions import Use, added, additions_in
-from oddsmith.script.source.outline import mentioned
+from oddsmith.script.source.outline import mentioned, stored_into
 from oddsmith.script.source.statements import called_name
 
 _MOST_OWNERS = 50
@@ -76,6 +76,34 @@ def only_added_to(
         for key, ways in sorted(found.items())
         if len(ways) == 1 and (key not in others or key in keys_read)
     }
+
+
+def split_entries(body: list[ast.stmt], name: str, table: dict[Any, Any]) -> dict[str, str]:
+    """Make a variable of each entry that the body changes, if it writes out every key that it uses.
+
+    So `stats["wins"]` can be a tally beside `stats["longest"]`. Gives the key of each variable.
+    """
+    nodes = walk(body)
+    entries = {
+        n: n.slice.value
+        for n in nodes
+        if isinstance(n, ast.Subscript) and ast.unparse(n.value) == name
+        if isinstance(n.slice, ast.Constant) and n.slice.value in table
+    }
+    altered = {target for statement in body for target in stored_into(statement)}
+    changed = {key for n, key in entries.items() if n in altered or type(n.ctx) is not ast.Load}
+    keys = {f"{name}_{key}": key for key in changed}
+    everywhere = sum(getattr(n, "id", "") == name for n in nodes) == len(entries)
+    if not everywhere or not all(map(str.isidentifier, keys)) or keys.keys() & mentioned(*body):
+        return {}
+
+    def change(node: Any) -> Any:
+        if node in entries and entries[node] in changed:
+            return placed(ast.Name(f"{name}_{entries[node]}", node.ctx), node)
+        return rewrite(node, change)
+
+    body[:] = map(change, body)
+    return keys
 
 
 def running_records(

@@ -19,12 +19,16 @@ from oddsmith.script.rounds.unknown import Unknown
 from oddsmith.script.source.additions import added
 from oddsmith.script.source.loops import Loop, exits
 from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
+from oddsmith.script.source.statements import declared_global
 
 _ROUNDS = "rounds played"
 
 
-def the_one_game(outline: Outline, loops: list[Loop], line: int | None) -> Loop | None:
-    """The outermost loop that holds every draw and reads as one game, or the one at `line`."""
+def the_one_game(outline: Outline, loops: list[Loop], line: int | None, refused: list[Loop]) -> Loop | None:
+    """The outermost loop that holds every draw and reads as one game, or the one at `line`.
+
+    It is no answer to a script that keeps tallies in a `refused` loop around it.
+    """
     rest = [s for s in outline.module.body if not isinstance(s, SCOPES)]
     draws = set(outline.draws_in(part for s in rest for part in outline.reached(s)))
     counted = {loop.node: loop for loop in loops}
@@ -40,7 +44,14 @@ def the_one_game(outline: Outline, loops: list[Loop], line: int | None) -> Loop 
                 count = counted[node].count if node in counted else placed(ast.Constant(1), node)
                 loop = Loop(node, [node], "", count, owner, kind="whole run")
                 found.append((len(walk(inside)), loop))
+    found = [pair for pair in found if line or not _is_tallied(pair[1], refused, outline)]
     return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _is_tallied(game: Loop, refused: list[Loop], outline: Outline) -> bool:
+    own = set(walk([game.node]))
+    around = [x for x in refused if x.node not in own and game.node in walk(outline.reached(x.node))]
+    return any(added(node) for loop in around for node in walk(loop.body) if node not in own)
 
 
 def _is_a_game(node: ast.For | ast.While, counted: Loop | None) -> bool:
@@ -83,15 +94,15 @@ class WholeRun(Lifted):
         }
         self._keep_last_items(records & shown, records)
         nodes = [*self._body, *self._helpers]
-        changed = {*scopes.writes(*self._body), *(base_of(t) for t in stored_into(node))}
-        changed.update(*(scopes.declared(helper.body, ast.Global) for helper in self._helpers))
+        rebound = {*scopes.writes(*self._body)}.union(*map(declared_global, self._helpers))
+        changed = rebound | {base_of(t) for t in stored_into(node)}
         for name in sorted(changed & mentioned(*nodes) - self._outline.libraries):
             value: Any = known.get(name)
             if isinstance(value, Unknown):
                 raise value.error
             items: Any = value.values() if type(value) is dict else value
             flat = type(value) in (list, set, dict) and all(type(x) in ATOMS for x in items)
-            if flat or is_array(value) or name in scopes.writes(*self._body) or value == 0:
+            if flat or is_array(value) or name in rebound:
                 self._constants[f"_{name}"] = value
                 self._starts[name] = f"_{name}.copy()" if flat or is_array(value) else f"_{name}"
             if name in shown and name in self._starts:

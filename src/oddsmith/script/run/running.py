@@ -19,6 +19,7 @@ from oddsmith.script.run.steps import RUN, Plan, Step
 from oddsmith.script.run.surroundings import Asked, Surroundings
 from oddsmith.script.source.loops import Loop
 from oddsmith.script.source.outline import mentioned
+from oddsmith.script.source.writing import quietly_compiled
 
 _MOST_FAILURES = 5000
 
@@ -64,10 +65,8 @@ class Run:
 
     def start(self) -> None:
         file = self._outline.file
-        code = compile(self._plan.tree, file, "exec", dont_inherit=True)
-        self._originals = _paired(
-            code, compile(self._outline.module, file, "exec", dont_inherit=True)
-        )
+        code = quietly_compiled(self._plan.tree, file)
+        self._originals = _paired(code, quietly_compiled(self._outline.module, file))
         self._space[RUN] = self
         try:
             with self.surroundings:

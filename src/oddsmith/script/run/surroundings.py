@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
 
 from oddsmith.script.function.limited_run import writing_nothing
 
@@ -21,6 +23,22 @@ class _NoAnswers(io.StringIO):
         raise Asked
 
 
+def _without_numba() -> ModuleType:
+    """Numba's functions draw from a generator of their own, so they are left as plain Python."""
+
+    def jit(*given: Any, **options: Any) -> Any:
+        return given[0] if given and isinstance(given[0], FunctionType) else jit
+
+    module = ModuleType("numba")
+    vars(module).update(jit=jit, njit=jit, prange=range)
+    return module
+
+
+def _put_back(name: str, module: ModuleType | None) -> None:
+    del sys.modules[name]
+    sys.modules.update({name: module} if module else {})
+
+
 class Surroundings(ExitStack):
     """Inside the block, what is printed or written to files goes nowhere."""
 
@@ -34,6 +52,8 @@ class Surroundings(ExitStack):
         for name, value in (("argv", self._argv), ("stdin", _NoAnswers())):
             self.callback(setattr, sys, name, getattr(sys, name))
             setattr(sys, name, value)
+        self.callback(_put_back, "numba", sys.modules.get("numba"))
+        sys.modules["numba"] = _without_numba()
         self.enter_context(redirect_stdout(self._output))
         self.enter_context(redirect_stderr(self._output))
         self.enter_context(warnings.catch_warnings(action="ignore"))

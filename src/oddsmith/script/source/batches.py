@@ -143,10 +143,13 @@ def _split(
         made = [s for s in before if name in scopes.writes(s)]
         if not made or not isinstance(last := made[-1], ast.Assign):
             return None
-        later = [*before[before.index(last) + 1 :], loop]
+        value, later = last.value, [*before[before.index(last) + 1 :], loop]
+        if ast.unparse(value) == "[]" and (filling := _as_comprehension(later[0], name)):
+            if only_gone_through(items, scope):
+                value, later = filling, later[1:]
         if ast.unparse(last.targets[0]) != name or any(name in outline.changes(s) for s in later):
             return None
-        items, since = last.value, last.lineno + 1
+        items, since = value, last.lineno + 1
     if not outline.draws(items) or not (split := split_batch(items, scope)):
         return None
     between = [
@@ -156,6 +159,29 @@ def _split(
     ]
     changed = {*scopes.writes(*between), *(base_of(t) for s in between for t in stored_into(s))}
     return None if scopes.reads(split[1]) & changed - outline.libraries else split
+
+
+def _as_comprehension(statement: ast.stmt, name: str) -> ast.expr | None:
+    """The list that a loop makes, if it does nothing but append to this one."""
+    match statement:
+        case ast.For(index, items, [ast.Expr(ast.Call(ast.Attribute(whole, "append"), [item]))], []):
+            if ast.unparse(whole) == name and name not in mentioned(item):
+                clause = ast.comprehension(index, items, [], 0)
+                return ast.copy_location(ast.ListComp(item, [clause]), statement)
+    return None
+
+
+def only_gone_through(items: ast.expr, scope: ast.AST) -> bool:
+    """Whether the script does nothing with these lists but fill them, count them and loop."""
+    nodes = walk([scope])
+    loops = [n for n in nodes if isinstance(n, ast.For | ast.comprehension)]
+    plain = {batch for n in loops for _, batch in _pairs(n.target, n.iter)}
+    for call in (n for n in nodes if isinstance(n, ast.Call)):
+        if called_name(call) in ("len", "append"):
+            plain.add(getattr(call.func, "value", None) or call.args[0])
+    lists = {n.id for n in walk([items]) if isinstance(n, ast.Name)} - {"zip", "enumerate"}
+    reads = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+    return all(n in plain for n in reads if n.id in lists)
 
 
 def _blocks_in(scope: ast.AST) -> list[list[Any]]:

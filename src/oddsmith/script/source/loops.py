@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeGuard
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, placed, rewrite, walk
 from oddsmith.script.source.additions import added
-from oddsmith.script.source.batches import drawn_for, drawn_in_rounds, split_batch
+from oddsmith.script.source.batches import drawn_for, drawn_in_rounds, only_gone_through, split_batch
 from oddsmith.script.source.outline import Outline, base_of, mentioned
 from oddsmith.script.source.statements import called_name
 from oddsmith.script.source.stops import (
@@ -25,6 +25,7 @@ OUTCOME = "_outcomes"
 MANY_ROUNDS = 100
 _PROGRESS = ("tqdm", "tqdm_notebook", "track", "progressbar", "progress_bar")
 _RANGES = ("range", "trange", "prange", "arange", "tnrange")
+_MAPS = ("map", "imap", "imap_unordered")
 _TRIALS = re.compile(
     r"trial|sim|experiment|iter|rep(s|e|l)|runs|games|tests|samples", re.IGNORECASE
 )
@@ -77,13 +78,27 @@ def find_loops(outline: Outline) -> list[Loop]:
             visit(child, [*above, node])
 
     visit(outline.module, [])
-    # A batch whose items a later loop draws for itself is a part of that loop's trials.
-    redrawn = {_place(n) for loop in found for s in loop.body for n in walk([s]) if hasattr(n, "lineno") and n.lineno < loop.line}
-    found = [loop for loop in found if not (loop.gathers and _place(getattr(loop.node, "elt", loop.node)) in redrawn)]
     return sorted(found, key=lambda loop: loop.line)
 
 
-def _place(node: Any) -> tuple[int, int]:
+def without_batches(loops: list[Loop], outline: Outline) -> list[Loop]:
+    """Those that do more than to draw the items which later loops draw for themselves."""
+    redrawn = {_place(s.value) for loop in loops for s in loop.body if _is_before(s, loop)}
+    batches = [x for x in loops if _is_redrawn(x, redrawn, x.owner or outline.module)]
+    parts = set(walk(part for batch in batches for part in outline.reached(batch.node)))
+    return [loop for loop in loops if loop.node not in parts]
+
+
+def _is_before(statement: ast.stmt, loop: Loop) -> TypeGuard[ast.Assign]:
+    return isinstance(statement, ast.Assign) and statement.value.lineno < loop.line
+
+
+def _is_redrawn(loop: Loop, redrawn: set[tuple[int, int]], scope: ast.AST) -> bool:
+    step = added(loop.body[-1]) if loop.body else None
+    return bool(step and _place(step[1]) in redrawn and only_gone_through(step[0], scope))
+
+
+def _place(node: ast.expr) -> tuple[int, int]:
     return node.lineno, node.col_offset
 
 
@@ -114,7 +129,7 @@ def _as_loop(
     scope = owner or outline.module
     match node:
         case ast.For(target, items):
-            index, count = getattr(target, "id", ""), _length(items)
+            index, count = getattr(target, "id", ""), _length(items, scope)
             if not count:
                 index = _number_in(target, items)
             whole, length = drawn_in_rounds(node, index, scope, outline)
@@ -129,14 +144,19 @@ def _as_loop(
         case ast.While(test, body):
             return _counting(node, test, body, owner, scope) or _open(node, owner, scope)
         case ast.ListComp(_, [first, *_]) | ast.GeneratorExp(_, [first, *_]):
-            if isinstance(first.target, ast.Name) and (count := _length(first.iter)):
+            if isinstance(first.target, ast.Name) and (count := _length(first.iter, scope)):
                 clauses = node.generators
                 return _gathering(node, node.elt, clauses, count, above, owner, scope)
             statement = next(n for n in reversed(above) if isinstance(n, ast.stmt))
             draws, length = drawn_for(first.target, first.iter, statement, scope, outline)
-            if length and not mentioned(first.iter) & mentioned(node.elt, *first.ifs) - {"zip"}:
+            if length and only_gone_through(first.iter, scope):
                 loop = _gathering(node, node.elt, node.generators, length, above, owner, scope)
                 return replace(loop, body=[*draws, *loop.body], index=_number_in(first.target, first.iter))
+        case ast.Call(_, [job, items]) if called_name(node) in _MAPS:
+            if count := _length(items, scope):
+                item = placed(ast.Call(job, [ast.Name("_job", ast.Load())], []), node)
+                clauses = [ast.comprehension(ast.Name("_job", ast.Store()), items, [], 0)]
+                return _gathering(node, item, clauses, count, above, owner, scope)
         case ast.Call() if called_name(node) == "choices" and (split := split_batch(node, scope)):
             clauses = [ast.comprehension(ast.Name("_", ast.Store()), split[0], [], 0)]
             return _gathering(node, split[1], clauses, split[0], above, owner, scope)
@@ -201,7 +221,11 @@ def _open(node: ast.While, owner: ast.FunctionDef | None, scope: ast.AST) -> Loo
     return None
 
 
-def _length(items: ast.expr) -> ast.expr | None:
+def _length(items: ast.expr, scope: ast.AST) -> ast.expr | None:
+    """The number of items of a `range`, which a variable may hold."""
+    if isinstance(items, ast.Name) and scopes.writes(*scope.body).count(items.id) == 1:  # type: ignore[attr-defined]
+        made = [n for n in walk([scope]) if isinstance(n, ast.Assign)]
+        items = next((n.value for n in made if ast.unparse(n.targets[0]) == items.id), items)
     items = without_progress_bar(items)
     if isinstance(items, ast.Call) and called_name(items) in _RANGES and items.args:
         whole = [ast.Call(ast.Name("int", ast.Load()), [end], []) for end in items.args]
@@ -247,9 +271,9 @@ def _gathering(
         ast.copy_location(part, node)
     match step:
         case ast.AugAssign():
-            step.value = item
+            step.value = _called_here(item)
         case ast.Expr(ast.Call() as call):
-            call.args = [item]
+            call.args = [_called_here(item)]
     for clause in reversed(clauses):
         for test in reversed(clause.ifs):
             step = placed(ast.If(test, [step], []), node)
@@ -259,6 +283,16 @@ def _gathering(
     divided = any(is_division(n) and node in walk([n.left]) for n in walk([statement]))
     stored = isinstance(statement, ast.Assign) and _is_averaged(body, index, count, scope)
     return Loop(node, body, index, count, owner, called in AVERAGES or divided or stored, name)
+
+
+def _called_here(item: ast.expr) -> ast.expr:
+    """`play(x)` for a job that hands that call to a pool of workers."""
+    match item:
+        case ast.Call(ast.Attribute(_, "submit"), [job, *rest], keywords) | ast.Call(
+            ast.Call(ast.Name("delayed") | ast.Attribute(_, "delayed"), [job]), rest, keywords
+        ):
+            return ast.copy_location(ast.Call(job, rest, keywords), item)
+    return item
 
 
 def _is_averaged(body: list[ast.stmt], index: str, count: ast.expr, scope: ast.AST) -> bool:

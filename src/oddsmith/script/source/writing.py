@@ -1,6 +1,7 @@
 """Writes code that no file has, placed on a line of the script."""
 
 import ast
+import warnings
 from itertools import pairwise
 from types import CellType, CodeType, FunctionType
 from typing import Any
@@ -21,12 +22,18 @@ def expression(text: str, like: ast.AST) -> ast.expr:
     return statement.value  # type: ignore[no-any-return]
 
 
+def quietly_compiled(module: ast.Module, file: str) -> CodeType:
+    """Python would warn of the script's style each time that a part of it is compiled."""
+    with warnings.catch_warnings(action="ignore"):
+        return compile(module, file, "exec", dont_inherit=True)
+
+
 def compiled(tree: ast.FunctionDef, around: list[str], file: str) -> CodeType:
     """The code of a function that takes the variables `around` it from a closure."""
     outer = parsed(f"def outer({', '.join(filter(str.isidentifier, around))}): pass", tree)[0]
     assert isinstance(outer, ast.FunctionDef)
     outer.body = [*parsed("" if around else f"global {tree.name}", tree), tree]
-    code = compile(ast.Module([outer], []), file, "exec", dont_inherit=True)
+    code = quietly_compiled(ast.Module([outer], []), file)
     for name in ("outer", tree.name):
         code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
     return with_tree(code, tree)

@@ -40,7 +40,8 @@ def write_draft(cx: Context, outcome: Value) -> Word:
         if must_hash and _is_converted(typ):
             raise _uncountable(typ)
         if isinstance(typ, Either):
-            emit(value.word)
+            if typ.members:
+                emit(value.word)
             flow.split(cx, value, lambda member: write(member, depth, must_hash))
         elif isinstance(typ, Fixed):
             if not (
