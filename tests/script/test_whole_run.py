@@ -71,3 +71,55 @@ def test_what_ends_a_round_by_making_ready_for_the_next_is_not_carried(answer):
         """
     found = answer(script)
     assert (found["mean"], found["tallies"][0]["carried"]) == (pytest.approx(7), [])
+
+
+PLAYER = """
+    class Player:
+        def __init__(self): self.purse = 3
+        def bet(self): self.purse += random.choice([1, -1])
+    player = Player()
+    """
+
+
+def test_a_whole_run_may_change_an_object(means):
+    script = PLAYER + "while 0 < player.purse < 10: player.bet()\n    print(player.purse)"
+    assert means(script) == [("player.purse", 3)]
+
+
+def test_an_object_with_a_second_name_is_not_copied(run):
+    script = PLAYER + "seats = [player]\n    while 0 < seats[0].purse < 10: player.bet()"
+    assert "'purse' is changed by one game" in run(script).stderr
+
+
+def test_a_run_that_goes_on_from_the_last_is_not_answered_from_the_start(answer):
+    loops = "for goal in (5, 10):\n        while 0 < player.purse < goal: player.bet()"
+    found = answer(PLAYER + loops)
+    assert len(found["tallies"]) == 1
+    assert "Not answered" in found["notes"][0]
+
+
+@pytest.mark.parametrize("leave", ["return bets", "print(bets); exit()"])
+def test_a_whole_run_may_end_by_return_or_exit(means, leave):
+    script = f"""
+        def show(x): print(x)
+        def wait():
+            bets = 0
+            while True:
+                bets += 1
+                if {ROLL} == 6:
+                    {leave}
+        show(wait())
+        """
+    assert means(script) == [("bets", 6)]
+
+
+def test_a_game_is_no_answer_for_the_refused_loop_around_it(run):
+    script = f"""
+        total = 0
+        for i in range(1000):
+            rolls = 1
+            while {ROLL} < 6:
+                rolls += 1
+            total += rolls * i
+        """
+    assert "this reads 'i'" in run(script).stderr

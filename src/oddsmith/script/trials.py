@@ -1,6 +1,7 @@
 """Decides which of the loops that a script gets to are its trial loops, and has each answered."""
 
 import ast
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FrameType
@@ -173,8 +174,9 @@ class _Visitor(Generic[T]):
             self._refuse(loop, error)
         altered = [base_of(target) for s in loop.body for target in stored_into(s)]
         lists = [name for name in altered if not lifting.tallies or loop.kind == "whole run"]
+        lists += [f".{name}" for name in lifting.set_attributes if loop.kind == "whole run"]
         names = [*(tally.name for tally in lifting.tallies), *lifting.figures, *lists]
-        run.skip(loop, frame, [name.partition("[")[0] for name in names])
+        run.skip(loop, frame, [re.sub(r"\[[^.]*$", "", name) for name in names])
         return True
 
     def _refuse(self, loop: Loop, error: OddsmithError) -> None:

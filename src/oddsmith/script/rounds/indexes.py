@@ -15,6 +15,8 @@ from oddsmith.script.source.additions import added, holder
 from oddsmith.script.source.outline import base_of
 from oddsmith.script.source.statements import called_name
 
+_SEEDS = ("Random", "default_rng", "RandomState")
+
 
 def plain_records(body: list[ast.stmt], index: str) -> list[ast.stmt]:
     """A copy in which records have no round numbers, and `np.append` is a list's `append`."""
@@ -86,15 +88,22 @@ def keep_ends_of_paths(body: list[ast.stmt]) -> set[str]:
 
 
 def number_nothing(body: list[ast.stmt], index: str, helpers: list[ast.FunctionDef]) -> None:
-    """Give a constant to each helper that takes the round's number only to show it."""
-    idle = {
-        argument
-        for argument, helper, parameter in arguments_in(body, helpers)
-        if _is_numbering(argument, index) and parameter not in scopes.reads(*helper.body)
-    }
+    """Take the round's number from each helper that only shows it, or only seeds with it."""
+    idle: dict[ast.AST, int | None] = {}
+    for argument, helper, parameter in arguments_in(body, helpers):
+        numbers = [n for n in walk([argument]) if getattr(n, "id", "") == index]
+        nodes = walk(helper.body)
+        calls = [n for n in nodes if isinstance(n, ast.Call) and called_name(n) in _SEEDS]
+        reads = {n for n in nodes if getattr(n, "id", "") == parameter}
+        if not numbers or any(isinstance(n, ast.Call | ast.NamedExpr) for n in walk([argument])):
+            continue
+        if not reads:
+            idle |= dict.fromkeys(numbers, 1)
+        elif reads <= {seed for call in calls for seed in call.args} and _differs(argument, index):
+            idle[argument] = None
 
     def change(node: Any) -> Any:
-        return placed(ast.Constant(1), node) if node in idle else rewrite(node, change)
+        return placed(ast.Constant(idle[node]), node) if node in idle else rewrite(node, change)
 
     body[:] = map(change, body)
 
@@ -165,6 +174,15 @@ def _slot(name: str, variable: str, table: Any, axis: int) -> Tally:
 
 def _keys(item: ast.Subscript) -> list[ast.expr]:
     return item.slice.elts if isinstance(item.slice, ast.Tuple) else [item.slice]
+
+
+def _differs(node: ast.expr, index: str) -> bool:
+    """Whether it is another number in every round: the index, or that with something added."""
+    match node:
+        case ast.BinOp(left, ast.Add(), right):
+            with_index = [side for side in (left, right) if index in scopes.reads(side)]
+            return len(with_index) == 1 and _differs(with_index[0], index)
+    return _is_numbering(node, index)
 
 
 def _is_numbering(node: ast.expr, index: str) -> bool:

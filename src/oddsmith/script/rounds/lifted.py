@@ -114,12 +114,19 @@ class Lifted(ABC):
                 found[name] = getattr(value, "__name__", None) or reprlib.repr(plain)
         return found
 
-    def reach(self) -> Reach:
-        """All that a round can get at."""
+    @property
+    def set_attributes(self) -> list[str]:
+        """Those that it assigns."""
+        nodes = walk([*self._body, *self._helpers])
+        stores = [n for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)]
+        return sorted({n.attr for n in stores})
+
+    def reach(self, values: dict[str, Any] | None = None) -> Reach:
+        """All that a round can get at, from its variables or from these."""
         # Of a class or a module, only the members that some function names are followed.
         named = "".join(f"x.{n.attr}, " for n in walk(self._body) if isinstance(n, ast.Attribute))
         root = eval(compile(f"lambda x: ({named})", "<round>", "eval"), {})
-        reach = reach_of(root, self.values)
+        reach = reach_of(root, self.values if values is None else values)
         reach.values = [value for value in reach.values if value is not root]
         return reach
 

@@ -7,19 +7,24 @@ print(bets)                               return (bets,)
 """
 
 import ast
-from typing import Any
+import re
+from copy import deepcopy
+from types import ModuleType
+from typing import Any, TypeVar
 
 from oddsmith.model.code import scopes
-from oddsmith.model.code.syntax import SCOPES, children, placed, walk
+from oddsmith.model.code.syntax import SCOPES, children, clone, placed, rewrite, walk
 from oddsmith.model.shared.reach import ATOMS, is_array
 from oddsmith.script.rounds.asides import without
 from oddsmith.script.rounds.lifted import Lifted, Round
-from oddsmith.script.rounds.tallies import Tally, only_added_to
+from oddsmith.script.rounds.tallies import Tally, only_added_to, places_of
 from oddsmith.script.rounds.unknown import Unknown
 from oddsmith.script.source.additions import added
 from oddsmith.script.source.loops import Loop, exits
 from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
-from oddsmith.script.source.statements import declared_global
+from oddsmith.script.source.statements import called_name, declared_global
+
+L = TypeVar("L", bound=ast.For | ast.While)
 
 _ROUNDS = "rounds played"
 
@@ -38,14 +43,30 @@ def the_one_game(outline: Outline, loops: list[Loop], line: int | None, refused:
         owner = parent if isinstance(parent, ast.FunctionDef) else owners[parent]
         owners.update(dict.fromkeys(children(parent), owner))
         if isinstance(node := parent, ast.For | ast.While) and line in (None, node.lineno):
-            inside = outline.reached(node)
+            inside, whole = outline.reached(node), _with_breaks(node)
             holds = outline.draws(node) and (line or draws <= set(outline.draws_in(inside)))
-            if holds and _is_a_game(node, counted.get(node)) and "input" not in mentioned(*inside):
+            if holds and _is_a_game(whole, counted.get(node)) and "input" not in mentioned(*inside):
                 count = counted[node].count if node in counted else placed(ast.Constant(1), node)
-                loop = Loop(node, [node], "", count, owner, kind="whole run")
+                loop = Loop(node, [whole], "", count, owner, kind="whole run")
                 found.append((len(walk(inside)), loop))
     found = [pair for pair in found if line or not _is_tallied(pair[1], refused, outline)]
     return max(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _with_breaks(loop: L) -> L:
+    """A copy that leaves by `break` where the loop itself exits or returns its variables."""
+
+    def change(node: Any) -> Any:
+        match node:
+            case ast.Return(value) if not any(
+                isinstance(n, ast.Call | ast.Constant | ast.Compare) for n in walk(filter(None, [value]))
+            ):
+                return ast.copy_location(ast.Break(), node)
+            case ast.Expr(ast.Call() as call) if called_name(call) in ("exit", "quit"):
+                return ast.copy_location(ast.Break(), node)
+        return node if isinstance(node, (ast.For, ast.While, *SCOPES)) else rewrite(node, change)
+
+    return loop if loop.orelse else rewrite(clone(loop), change)
 
 
 def _is_tallied(game: Loop, refused: list[Loop], outline: Outline) -> bool:
@@ -107,20 +128,39 @@ class WholeRun(Lifted):
                 self._starts[name] = f"_{name}.copy()" if flat or is_array(value) else f"_{name}"
             if name in shown and name in self._starts:
                 self.tallies += _ending(name, value)
+        self._copy_objects(shown)
         if not self.tallies:
             self._starts["_rounds"] = "0"
             self.tallies.append(Tally(_ROUNDS, "_rounds", "", "_rounds"))
             loop: Any = self._body[0]
             loop.body[:0] = self._written("_rounds += 1")
 
+    def _copy_objects(self, shown: set[str]) -> None:
+        """Each run gets its own copy of the objects whose attributes it sets."""
+        values = self.values
+        places = [place for name in self.set_attributes for place in places_of(name, values)]
+        owners = {re.split(r"[.\[]", at)[0] for at, _ in places} - self._starts.keys()
+        objects = {name: values.pop(name) for name in sorted(owners)}
+        own, others = (self.reach(part).values for part in (objects, values | self._constants))
+        copied = {id(x) for x in own if not callable(x) and not isinstance(x, ModuleType)}
+        if objects and copied.isdisjoint(map(id, others)):
+            self._constants |= {"_copy": deepcopy, "_objects": [*objects.values()]}
+            self._starts[f"[{', '.join(objects)}]"] = "_copy(_objects)"
+            numbers = [at for at, value in places if type(value) in (int, float)]
+            self.tallies += [Tally(at, at, "", at) for at in numbers if at[at.rfind(".") :] in shown]
+
     def _shown(self) -> set[str]:
-        """The variables that are read as the loop is left, or afterwards."""
+        """The variables and attributes that are read as the loop is left, or afterwards."""
         node: Any = self.loop.node
-        leaving = set(exits(node.body, ast.Break))
-        last = [n.body for n in walk([node]) if isinstance(n, ast.If) and n.body[-1] in leaving]
+        leaving = {(s.lineno, s.col_offset) for s in exits(self._body[0].body, ast.Break)}  # type: ignore[attr-defined]
+        branches = [n.body for n in walk([node]) if isinstance(n, ast.If)]
+        last = [body for body in branches if (body[-1].lineno, body[-1].col_offset) in leaving]
         scope = self.loop.owner or self._outline.module
         later = [n for n in walk(scope.body, SCOPES) if getattr(n, "lineno", 0) > node.end_lineno]
-        return scopes.reads(*later, *(statement for block in last for statement in block))
+        after = [*later, *(statement for block in last for statement in block)]
+        reached = [part for n in after if isinstance(n, ast.stmt) for part in self._outline.reached(n)]
+        members = {f".{n.attr}" for n in walk([*reached, node]) if isinstance(n, ast.Attribute)}
+        return scopes.reads(*after) | members
 
     def _keep_last_items(self, wanted: set[str], records: set[str]) -> None:
         """A list that only grows would keep each way through the game apart from every other."""

@@ -85,7 +85,8 @@ class Run:
     def check(self, lifting: Lifted) -> None:
         """Raise if a round needs a value that was not worked out."""
         reach = lifting.reach()
-        own = {tally.place.rpartition(".")[2] for tally in lifting.tallies}
+        emptied = lifting.tallies if lifting.loop.kind == "round" else []
+        own = {tally.place.rpartition(".")[2] for tally in emptied}
         for value in reach.values:
             if isinstance(value, Unknown) and not own.issuperset(reach.names[id(value)]):
                 raise value.error

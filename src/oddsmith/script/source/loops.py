@@ -142,7 +142,8 @@ def _as_loop(
         case ast.While(ast.Constant(True), [*body, ast.If(test, [*_, ast.Break()], [])]):
             return _counting(node, test, body, owner, scope) or _open(node, owner, scope)
         case ast.While(test, body):
-            return _counting(node, test, body, owner, scope) or _open(node, owner, scope)
+            counting = _counting(node, test, body, owner, scope)
+            return counting or _open(node, owner, scope) or _by_attribute(node, owner, outline)
         case ast.ListComp(_, [first, *_]) | ast.GeneratorExp(_, [first, *_]):
             if isinstance(first.target, ast.Name) and (count := _length(first.iter, scope)):
                 clauses = node.generators
@@ -205,6 +206,22 @@ def _counting(
             averaged = _is_averaged(body, "", count, scope)
             if always or averaged or says_trials(mentioned(bound)):
                 return Loop(node, body, "", count, owner, averaged, stops=not always)
+    return None
+
+
+def _by_attribute(node: ast.While, owner: ast.FunctionDef | None, outline: Outline) -> Loop | None:
+    """`while table.games < N`, where the rounds do nothing to that attribute but count it up."""
+    match node.test:
+        case ast.Compare(ast.Attribute(_, name) as counter, [ast.Lt() | ast.LtE()], [bound]):
+            nodes = walk(p for p in outline.reached(node) if getattr(p, "name", "") != "__init__")
+            steps = {s[0] for n in nodes if (s := added(n)) and ast.unparse(s[1]) == "1"}
+            stores = {n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store)}
+            own = {n for n in stores if getattr(n, "attr", "") == name}
+            fixed = not mentioned(bound) & {getattr(n, "attr", getattr(n, "id", "")) for n in stores}
+            if own and own <= steps and fixed and says_trials({name, *mentioned(bound)}):
+                count = placed(ast.BinOp(bound, ast.Sub(), counter), node.test)
+                always = any(s[0] in own for statement in node.body if (s := added(statement)))
+                return Loop(node, node.body, "", count, owner, stops=not always)
     return None
 
 
