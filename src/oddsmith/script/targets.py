@@ -70,7 +70,9 @@ class Study:
         elif self.line:
             among = [loop for loop in loops if loop.line == self.line][:1]
         picked = bool(self.line) or self.plays_function
-        trials = partial(answer_trials, outline, settings=settings, arguments=self.arguments, answer=answer)
+        trials = partial(
+            answer_trials, outline, settings=settings, arguments=self.arguments, answer=answer
+        )
         found = trials(loops, among=(whole := without_batches(among, outline)), picked=picked)
         if whole != among and (found.refusals or not found.answers):
             found = trials(loops, among=among, picked=picked)

@@ -127,7 +127,9 @@ def without_followers(
 
     def goes(statement: ast.stmt) -> bool:
         inner = {s for block in blocks(statement) for s in block}
-        return bool(mentioned(*(c for c in children(statement) if c not in inner)) & {source, *found})
+        return bool(
+            mentioned(*(c for c in children(statement) if c not in inner)) & {source, *found}
+        )
 
     found: dict[str, ast.stmt] = {}
     while True:

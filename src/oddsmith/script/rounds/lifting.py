@@ -151,7 +151,8 @@ class Lifting(Lifted):
             for name, value in places:
                 if tally := tally_at(name, value, use, len(self.tallies)):
                     self.tallies.append(replace(tally, ends=name in ends))
-        names = self.reach().names
+        split = {entry.partition("[")[0] for entry in entries.values()}
+        names = {key: [*{*each} - split] for key, each in self.reach().names.items()}
         # A tally that the round can get at by another name may be read after all.
         self.tallies = [
             t for t in self.tallies if not _is_aliased(known.get(t.place), t.place, names)
@@ -183,13 +184,15 @@ class Lifting(Lifted):
             )
 
     def _split_mixed_dicts(self) -> dict[str, str]:
-        """Take apart each dict that is no tally as a whole. Gives the entries' names, by variable."""
+        """Take apart each dict that is no tally as a whole. Gives each variable's entry."""
         found: dict[str, str] = {}
         apart = {*only_added_to(self._body, self._helpers), *mentioned(*self._helpers)}
         for name, table in self.values.items():
             if type(table) is dict and name not in apart:
                 shared = _is_aliased(table, name, self.reach().names)
-                for variable, key in ({} if shared else split_entries(self._body, name, table)).items():
+                for variable, key in (
+                    {} if shared else split_entries(self._body, name, table)
+                ).items():
                     found[variable], self._local[variable] = f"{name}[{key!r}]", table[key]
         return found
 

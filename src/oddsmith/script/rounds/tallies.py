@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import placed, rewrite, walk
-from oddsmith.model.shared.reach import has_attributes, is_array
+from oddsmith.model.shared.reach import ATOMS, has_attributes, is_array
 from oddsmith.script.rounds.unknown import Unknown
 from oddsmith.script.source.additions import Use, added, additions_in
 from oddsmith.script.source.outline import mentioned, stored_into
@@ -84,7 +84,7 @@ def split_entries(body: list[ast.stmt], name: str, table: dict[Any, Any]) -> dic
     So `stats["wins"]` can be a tally beside `stats["longest"]`. Gives the key of each variable.
     """
     nodes = walk(body)
-    entries = {
+    entries: dict[ast.Subscript, Any] = {
         n: n.slice.value
         for n in nodes
         if isinstance(n, ast.Subscript) and ast.unparse(n.value) == name
@@ -94,6 +94,7 @@ def split_entries(body: list[ast.stmt], name: str, table: dict[Any, Any]) -> dic
     changed = {key for n, key in entries.items() if n in altered or type(n.ctx) is not ast.Load}
     keys = {f"{name}_{key}": key for key in changed}
     everywhere = sum(getattr(n, "id", "") == name for n in nodes) == len(entries)
+    everywhere &= all(key in changed or type(table[key]) in ATOMS for key in entries.values())
     if not everywhere or not all(map(str.isidentifier, keys)) or keys.keys() & mentioned(*body):
         return {}
 

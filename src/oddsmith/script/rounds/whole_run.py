@@ -29,7 +29,9 @@ L = TypeVar("L", bound=ast.For | ast.While)
 _ROUNDS = "rounds played"
 
 
-def the_one_game(outline: Outline, loops: list[Loop], line: int | None, refused: list[Loop]) -> Loop | None:
+def the_one_game(
+    outline: Outline, loops: list[Loop], line: int | None, refused: list[Loop]
+) -> Loop | None:
     """The outermost loop that holds every draw and reads as one game, or the one at `line`.
 
     It is no answer to a script that keeps tallies in a `refused` loop around it.
@@ -59,7 +61,8 @@ def _with_breaks(loop: L) -> L:
     def change(node: Any) -> Any:
         match node:
             case ast.Return(value) if not any(
-                isinstance(n, ast.Call | ast.Constant | ast.Compare) for n in walk(filter(None, [value]))
+                isinstance(n, ast.Call | ast.Constant | ast.Compare)
+                for n in walk(filter(None, [value]))
             ):
                 return ast.copy_location(ast.Break(), node)
             case ast.Expr(ast.Call() as call) if called_name(call) in ("exit", "quit"):
@@ -71,7 +74,9 @@ def _with_breaks(loop: L) -> L:
 
 def _is_tallied(game: Loop, refused: list[Loop], outline: Outline) -> bool:
     own = set(walk([game.node]))
-    around = [x for x in refused if x.node not in own and game.node in walk(outline.reached(x.node))]
+    around = [
+        x for x in refused if x.node not in own and game.node in walk(outline.reached(x.node))
+    ]
     return any(added(node) for loop in around for node in walk(loop.body) if node not in own)
 
 
@@ -147,7 +152,9 @@ class WholeRun(Lifted):
             self._constants |= {"_copy": deepcopy, "_objects": [*objects.values()]}
             self._starts[f"[{', '.join(objects)}]"] = "_copy(_objects)"
             numbers = [at for at, value in places if type(value) in (int, float)]
-            self.tallies += [Tally(at, at, "", at) for at in numbers if at[at.rfind(".") :] in shown]
+            self.tallies += [
+                Tally(at, at, "", at) for at in numbers if at[at.rfind(".") :] in shown
+            ]
 
     def _shown(self) -> set[str]:
         """The variables and attributes that are read as the loop is left, or afterwards."""
@@ -158,7 +165,9 @@ class WholeRun(Lifted):
         scope = self.loop.owner or self._outline.module
         later = [n for n in walk(scope.body, SCOPES) if getattr(n, "lineno", 0) > node.end_lineno]
         after = [*later, *(statement for block in last for statement in block)]
-        reached = [part for n in after if isinstance(n, ast.stmt) for part in self._outline.reached(n)]
+        reached = [
+            part for n in after if isinstance(n, ast.stmt) for part in self._outline.reached(n)
+        ]
         members = {f".{n.attr}" for n in walk([*reached, node]) if isinstance(n, ast.Attribute)}
         return scopes.reads(*after) | members
 

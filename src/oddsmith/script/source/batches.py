@@ -144,9 +144,9 @@ def _split(
         if not made or not isinstance(last := made[-1], ast.Assign):
             return None
         value, later = last.value, [*before[before.index(last) + 1 :], loop]
-        if ast.unparse(value) == "[]" and (filling := _as_comprehension(later[0], name)):
-            if only_gone_through(items, scope):
-                value, later = filling, later[1:]
+        filling = _as_comprehension(later[0], name)
+        if filling and ast.unparse(value) == "[]" and only_gone_through(items, scope):
+            value, later = filling, later[1:]
         if ast.unparse(last.targets[0]) != name or any(name in outline.changes(s) for s in later):
             return None
         items, since = value, last.lineno + 1
@@ -164,7 +164,9 @@ def _split(
 def _as_comprehension(statement: ast.stmt, name: str) -> ast.expr | None:
     """The list that a loop makes, if it does nothing but append to this one."""
     match statement:
-        case ast.For(index, items, [ast.Expr(ast.Call(ast.Attribute(whole, "append"), [item]))], []):
+        case ast.For(
+            index, items, [ast.Expr(ast.Call(ast.Attribute(whole, "append"), [item]))], []
+        ):
             if ast.unparse(whole) == name and name not in mentioned(item):
                 clause = ast.comprehension(index, items, [], 0)
                 return ast.copy_location(ast.ListComp(item, [clause]), statement)

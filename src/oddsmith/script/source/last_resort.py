@@ -44,9 +44,11 @@ def _printing(loop: Loop, outline: Outline) -> Loop | None:
 
     def parts(shown: ast.expr) -> list[ast.expr]:
         match shown:
-            case ast.JoinedStr(inner) | ast.Call(
-                ast.Attribute(ast.Constant(), "format") | ast.Name("str"), inner
-            ) | ast.BinOp(ast.Constant(str()), ast.Mod(), ast.Tuple(inner)):
+            case (
+                ast.JoinedStr(inner)
+                | ast.Call(ast.Attribute(ast.Constant(), "format") | ast.Name("str"), inner)
+                | ast.BinOp(ast.Constant(str()), ast.Mod(), ast.Tuple(inner))
+            ):
                 return [part for each in inner for part in parts(each)]
             case ast.FormattedValue(value):
                 return parts(value)

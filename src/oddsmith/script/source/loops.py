@@ -9,7 +9,12 @@ from typing import Any, Literal, TypeGuard
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, blocks, children, clone, placed, rewrite, walk
 from oddsmith.script.source.additions import added
-from oddsmith.script.source.batches import drawn_for, drawn_in_rounds, only_gone_through, split_batch
+from oddsmith.script.source.batches import (
+    drawn_for,
+    drawn_in_rounds,
+    only_gone_through,
+    split_batch,
+)
 from oddsmith.script.source.outline import Outline, base_of, mentioned
 from oddsmith.script.source.statements import called_name
 from oddsmith.script.source.stops import (
@@ -152,7 +157,9 @@ def _as_loop(
             draws, length = drawn_for(first.target, first.iter, statement, scope, outline)
             if length and only_gone_through(first.iter, scope):
                 loop = _gathering(node, node.elt, node.generators, length, above, owner, scope)
-                return replace(loop, body=[*draws, *loop.body], index=_number_in(first.target, first.iter))
+                return replace(
+                    loop, body=[*draws, *loop.body], index=_number_in(first.target, first.iter)
+                )
         case ast.Call(_, [job, items]) if called_name(node) in _MAPS:
             if count := _length(items, scope):
                 item = placed(ast.Call(job, [ast.Name("_job", ast.Load())], []), node)
@@ -217,7 +224,9 @@ def _by_attribute(node: ast.While, owner: ast.FunctionDef | None, outline: Outli
             steps = {s[0] for n in nodes if (s := added(n)) and ast.unparse(s[1]) == "1"}
             stores = {n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store)}
             own = {n for n in stores if getattr(n, "attr", "") == name}
-            fixed = not mentioned(bound) & {getattr(n, "attr", getattr(n, "id", "")) for n in stores}
+            fixed = not mentioned(bound) & {
+                getattr(n, "attr", getattr(n, "id", "")) for n in stores
+            }
             if own and own <= steps and fixed and says_trials({name, *mentioned(bound)}):
                 count = placed(ast.BinOp(bound, ast.Sub(), counter), node.test)
                 always = any(s[0] in own for statement in node.body if (s := added(statement)))
