@@ -38,9 +38,9 @@ DICE = "np.random.randint(1, 7, size=(N, 3))"
         (f"print(np.column_stack([{DIE}, {DIE}]).max(axis=1).mean())", 161 / 36),
         (f"N = 500\nx = np.zeros(N)\nfor _ in range(120): x += {DIE}\nprint(x.mean())", 420),
         (
-            f"N = 500\ns = np.zeros((4, N))\n"
-            f"for t in range(1, 4): s[t] = s[t - 1] + {DIE}\nplt.plot(s)",
-            10.5,
+            f"N = 500\ns = np.zeros((31, N))\n"
+            f"for t in range(1, 31): s[t] = s[t - 1] + {DIE}\nplt.plot(s)",
+            105,
         ),
         ("w = np.random.randint(0, 2, (100, 120)).cumsum(axis=1)\nprint(w[:, -1].mean())", 60),
         (

@@ -173,3 +173,20 @@ def test_a_round_compiles_whose_helper_may_return_nothing(answer):
         """
     found = answer(script, "--trials", "2000", "--seed", "1", "--engine", "compiled")
     assert found["tallies"][0]["mean"] == pytest.approx(3.5, abs=0.15)
+
+
+def test_an_attribute_that_a_method_makes_anew_is_no_slip(means):
+    script = """
+        class Bag:
+            def __init__(self): self.left = [2, 1]
+            def refill(self): self.left = [2, 1]
+            def take(self):
+                color = int(random.randrange(sum(self.left)) >= self.left[0])
+                self.left[color] -= 1
+                return color
+        bag, pairs = Bag(), 0
+        for _ in range(1000):
+            pairs += bag.take() == bag.take()
+            bag.refill()
+        """
+    assert means(script) == [("pairs", 1 / 3)]

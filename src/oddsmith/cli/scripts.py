@@ -236,6 +236,8 @@ def _result(study: Study, question: Question, method: Method) -> Any:
             f"that returns the outcome. To estimate its long run: {command} --trials 1000000"
         ) from None
     places = result.map(itemgetter(slice(len(one.tallies), None)))
+    if list(places) == [one.start[len(one.tallies) :]]:
+        return result  # each round leaves things as it found them
     rests = len(places) == 1 or any("settles for good" in text for text in result.notes)
     if rests and (not question.picked or study.plays_function):
         raise ModelError(

@@ -44,6 +44,7 @@ def refuse_slip(name: str, trees: list[ast.stmt], file: str) -> None:
         s
         for s in steps
         if name in scopes.writes(s)
+        or (isinstance(s, ast.Assign) and name in [getattr(t, "attr", "") for t in s.targets])
         or any(name in (getattr(t, "id", ""), getattr(t, "attr", "")) for t in stored_into(s))
     ]
     if changes and all(any(additions_in([step]).values()) for step in changes):
