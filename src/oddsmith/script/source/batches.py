@@ -86,17 +86,11 @@ def drawn_in_rounds(
 
     After `xs = np.random.rand(N)`, both `for x in xs` and `xs[i]` take one item a round.
     """
-    body, count = [clone(statement) for statement in loop.body], None
-    first: list[ast.stmt] = []
-    for target, items in _pairs(loop.target, loop.iter):
-        if not (split := _split(items, loop, scope, outline)) or base_of(items) in mentioned(*body):
-            break
-        count = split[0]
-        first.append(placed(ast.Assign([clone(target)], split[1]), loop))
-    else:
-        body = [*first, *body]
-    if len(body) == len(loop.body):
-        count = None
+    body = [clone(statement) for statement in loop.body]
+    first, count = drawn_for(loop.target, loop.iter, loop, scope, outline)
+    if {base_of(items) for _, items in _pairs(loop.target, loop.iter)} & mentioned(*body):
+        first, count = [], None
+    body = [*first, *body]
     nodes = walk(body)
     own = [n for n in nodes if isinstance(n, ast.Subscript) and ast.unparse(n.slice) == index]
     for name in sorted({base_of(n) for n in own}) if index not in scopes.writes(*body) else ():
@@ -114,6 +108,20 @@ def drawn_in_rounds(
     return (body if len(body) > len(loop.body) else loop.body), count
 
 
+def drawn_for(
+    target: ast.expr, items: ast.expr, loop: ast.stmt, scope: ast.AST, outline: Outline
+) -> tuple[list[ast.stmt], ast.expr | None]:
+    """Statements that draw what `for target in items` takes from batches, and how many it takes."""
+    draws: list[ast.stmt] = []
+    count = None
+    for part, batch in _pairs(target, items):
+        if not (split := _split(batch, loop, scope, outline)):
+            return [], None
+        count = split[0]
+        draws.append(placed(ast.Assign([clone(part)], split[1]), loop))
+    return draws, count
+
+
 def _pairs(target: ast.expr, items: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
     match target, items:
         case ast.Tuple([_, item]), ast.Call(ast.Name("enumerate"), [inner, *_]):
@@ -125,7 +133,7 @@ def _pairs(target: ast.expr, items: ast.expr) -> list[tuple[ast.expr, ast.expr]]
 
 
 def _split(
-    items: ast.expr, loop: ast.For, scope: ast.AST, outline: Outline
+    items: ast.expr, loop: ast.stmt, scope: ast.AST, outline: Outline
 ) -> tuple[ast.expr, ast.expr] | None:
     """The same as `split_batch`, also for a variable that has held a batch untouched."""
     since = loop.lineno
@@ -135,10 +143,13 @@ def _split(
         made = [s for s in before if name in scopes.writes(s)]
         if not made or not isinstance(last := made[-1], ast.Assign):
             return None
-        later = [*before[before.index(last) + 1 :], loop]
+        value, later = last.value, [*before[before.index(last) + 1 :], loop]
+        filling = _as_comprehension(later[0], name)
+        if filling and ast.unparse(value) == "[]" and only_gone_through(items, scope):
+            value, later = filling, later[1:]
         if ast.unparse(last.targets[0]) != name or any(name in outline.changes(s) for s in later):
             return None
-        items, since = last.value, last.lineno + 1
+        items, since = value, last.lineno + 1
     if not outline.draws(items) or not (split := split_batch(items, scope)):
         return None
     between = [
@@ -148,6 +159,31 @@ def _split(
     ]
     changed = {*scopes.writes(*between), *(base_of(t) for s in between for t in stored_into(s))}
     return None if scopes.reads(split[1]) & changed - outline.libraries else split
+
+
+def _as_comprehension(statement: ast.stmt, name: str) -> ast.expr | None:
+    """The list that a loop makes, if it does nothing but append to this one."""
+    match statement:
+        case ast.For(
+            index, items, [ast.Expr(ast.Call(ast.Attribute(whole, "append"), [item]))], []
+        ):
+            if ast.unparse(whole) == name and name not in mentioned(item):
+                clause = ast.comprehension(index, items, [], 0)
+                return ast.copy_location(ast.ListComp(item, [clause]), statement)
+    return None
+
+
+def only_gone_through(items: ast.expr, scope: ast.AST) -> bool:
+    """Whether the script does nothing with these lists but fill them, count them and loop."""
+    nodes = walk([scope])
+    loops = [n for n in nodes if isinstance(n, ast.For | ast.comprehension)]
+    plain = {batch for n in loops for _, batch in _pairs(n.target, n.iter)}
+    for call in (n for n in nodes if isinstance(n, ast.Call)):
+        if called_name(call) in ("len", "append"):
+            plain.add(getattr(call.func, "value", None) or call.args[0])
+    lists = {n.id for n in walk([items]) if isinstance(n, ast.Name)} - {"zip", "enumerate"}
+    reads = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)]
+    return all(n in plain for n in reads if n.id in lists)
 
 
 def _blocks_in(scope: ast.AST) -> list[list[Any]]:
