@@ -155,7 +155,9 @@ def test_a_failure_names_its_line(arguments, files, line, words):
 
 
 def test_too_large_is_told_from_wrong():
-    code = "def game(rng):\n    n = 0\n    while n < 99:\n        n += rng.randint(1, 6)\n    return n"
+    code = (
+        "def game(rng):\n    n = 0\n    while n < 99:\n        n += rng.randint(1, 6)\n    return n"
+    )
     for how, ending in ("--exact", "failure"), ("--seed=1", "answer"):
         last = replies("run", "model.py", how, "--max-states=50", model_py=code)[-1]
         assert (last["type"], last["too_large"]) == (ending, True)
