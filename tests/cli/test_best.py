@@ -51,6 +51,13 @@ def test_advice_grade_outcomes_and_sweep(cli, rules):
     assert rows[2]["graded_value"] == pytest.approx(37 / 8)
 
 
+def test_a_sweep_advises_where_the_position_comes_up(cli, rules):
+    flags = "--sweep", "rolls=1..2", "--format", "csv", "--advise"
+    lines = cli("best", f"{rules}:reroll", *flags, "4,1").stdout.splitlines()
+    assert [line.rpartition(",")[2] for line in lines] == ["best", "", "KEEP"]
+    assert "No decision is made seeing 7, 1" in cli("best", f"{rules}:reroll", *flags, "7,1").stderr
+
+
 def test_run_takes_a_strategy(cli, rules):
     assert cli("run", f"{rules}:reroll", "--strategy", "fours", "--format", "json").json[
         "mean"

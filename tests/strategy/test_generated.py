@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
@@ -89,6 +90,7 @@ def test_games_with_secrets(seeds, tmp_path):
 
 def only_dealt(source):
     """The same game with no look into its deck, which compiled code then keeps sorted."""
+    source = re.sub(r"deck, hand = (.*), \[\]", r"hand = []; deck = \1", source)
     return (
         source.replace("deck[1:]", "len(deck) > 1")
         .replace("deck[-1],", "a,")

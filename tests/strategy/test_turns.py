@@ -161,6 +161,8 @@ def test_advice_is_that_of_the_whole_graph(goal, request):
     assert (method(whole), method(play)) == ("solved", "by turns")
     for row in whole.table():
         assert play.advise(**row.seeing, line=row.line).values == pytest.approx(row.values)
+    assert "first turn" in str(play) and "--positions" not in str(play)
+    assert "Best" in str(play.advise([2], 3, options=[2]))
 
 
 @pytest.mark.usefixtures("by_turns")

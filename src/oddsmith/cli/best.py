@@ -78,6 +78,8 @@ def command(
         raise InputError("--player needs --advise or --grade.")
     if plot and any(asks.values()) and not sweeps:
         raise InputError("--plot draws the whole strategy. Leave out --advise and --grade.")
+    if ":" not in model[2:]:
+        raise InputError(f"Name the function that plays one game: {model}:FUNCTION.")
     subject = questions.Subject.load(model, settings or (), scripts.names_in(settings, sweeps))
     grid = read_grid(subject.defaults, sweeps or ())
     studies.check_apart({"--set": subject.params, "--sweep": grid})

@@ -9,6 +9,7 @@ from oddsmith.analysis.sweep import over_grid
 from oddsmith.cli.method import load_strategy
 from oddsmith.cli.questions import Subject
 from oddsmith.cli.studies import Answer
+from oddsmith.errors import InputError
 from oddsmith.report.document import Report
 from oddsmith.report.topics.best.advice import advice_report, grade_report, sweep_table
 from oddsmith.report.topics.best.picture import (
@@ -56,6 +57,7 @@ class Asked:
     def swept(self, grid: Mapping[str, Sequence[Any]]) -> Answer:
         """The value at each setting."""
         kinds, notes, aims = set(), list[str](), list[str]()
+        unadvised: list[InputError] = []
 
         def row(setting: dict[str, Any]) -> Any:
             found = self.solved(setting)
@@ -67,11 +69,17 @@ class Asked:
             if self.strategy:
                 grade = self._grade(found)
                 return {"value": found.value, "graded_value": grade.value, "gap": grade.gap}
-            return {"value": found.value} | (
-                {"best": self._advice(found).best} if self.position else {}
-            )
+            if not self.position:
+                return {"value": found.value}
+            try:
+                return {"value": found.value, "best": self._advice(found).best}
+            except InputError as error:  # the position may come up only at some settings
+                unadvised.append(error)
+                return {"value": found.value, "best": None}
 
         rows: dict[Any, Any] = over_grid(row, grid)._results
+        if len(unadvised) == len(rows):
+            raise unadvised[-1]
         table = sweep_table(list(grid), list(rows.values()), list(rows), kinds == {True})
         report = Report(self.subject.title, [], [table], notes, f"Exact. {aims[-1]}")
         return Answer(

@@ -14,6 +14,9 @@ from oddsmith.model.signals import Refusal
 if TYPE_CHECKING:
     from oddsmith.model.reading import Model
 
+_HOW_TO_DECIDE = (
+    "Write rng.decide(options, seeing=(what, the, player, knows)). seeing=() shows nothing."
+)
 _NOT_NUMPY = (
     "rng has the methods of random.Random. For NumPy's, declare it as "
     "`rng: numpy.random.Generator`."
@@ -37,6 +40,8 @@ def explain(error: BaseException, model: "Model", hint: str = "") -> ModelError:
         return ModelError(located(error, str(error), model.place))
     if isinstance(error, AttributeError) and isinstance(error.obj, Rng):
         hint = _NOT_NUMPY
+    if isinstance(error, TypeError) and str(error).startswith(("decide()", "Rng.decide()")):
+        hint = _HOW_TO_DECIDE
     message = located(error, headline(error), model.place)
     failure = ModelError(f"{message}\n{hint}" if hint else message)
     failure.__cause__ = error

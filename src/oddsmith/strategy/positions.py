@@ -69,7 +69,8 @@ class Advice(Displayed):
     costs: Mapping[Any, Any]
     """What each option loses against the best."""
     visits: Any
-    """How often a game comes to this position under best play, on average."""
+    """How often a game comes to this position under best play, on average. None, after the first
+    turn of a game that was solved turn by turn."""
     _view: View
     _decision: Decision
     _is_chance: bool
@@ -104,6 +105,8 @@ class StrategyTable(Displayed, Sequence[Advice]):
     _rows: Sequence[Advice]
     left_out: int
     """How many rarer positions are not listed."""
+    _is_cut: bool
+    """Whether a longer table would list more."""
 
     @overload
     def __getitem__(self, index: int) -> Advice: ...

@@ -81,7 +81,8 @@ class Best(Displayed):
         if not isinstance(positions, int) or positions < 1:
             raise InputError(f"positions must be a whole number from 1 up, not {positions!r}.")
         rows = self._solution.advice(self._solution.views(positions))
-        return StrategyTable(rows, self._solution.size - len(rows))
+        left_out = self._solution.size - len(rows)
+        return StrategyTable(rows, left_out, bool(left_out) and len(rows) == positions)
 
     def advise(self, /, *seeing: Any, **named: Any) -> Advice:
         """The best option in one position, and what each of the others costs.

@@ -21,7 +21,7 @@ from oddsmith.solver.choices.histories import Histories
 from oddsmith.solver.choices.pausing import HiddenDecision, PausingEngine, Undecided
 from oddsmith.solver.explore.games import Games
 from oddsmith.solver.explore.generator import BranchingRng
-from oddsmith.solver.explore.stopping import explained
+from oddsmith.solver.explore.stopping import RAISED, explained
 from oddsmith.solver.facts.reads import ORDER
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.facts.unit import KEPT, ModelContext, Unit
@@ -51,6 +51,7 @@ _FIRST_TURN = 60_000  # units of work, which is some thousands of states
 # A game that needs this many steps to reach some state most likely has states without end.
 _DEEPEST = 20_000
 _SAMPLE = 50_000
+_RAISED = "Some draws and choices lead to this line, and best play tries them all."
 _CUT_NOTE = "A draw that has no largest value was followed until less than 1e-16 of it was left."
 
 
@@ -123,6 +124,7 @@ def _in_python(
             error = explained(signal, model, watch, budget)
             if isinstance(error, TooLargeError) or isinstance(signal, Inexact):
                 error.args = (str(error).replace("simulate()", "simulate() with a strategy", 1),)
+            error.args = (str(error).replace(RAISED, _RAISED), *error.args[1:])
             raise error from getattr(signal, "error", None)
         finally:
             budget.in_model = False

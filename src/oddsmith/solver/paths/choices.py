@@ -111,8 +111,8 @@ class ChoiceGraph:
 
 def as_number(value: Any) -> Any:
     """What a game returned, if its mean can be taken."""
-    outcome: Any = as_outcome(value)
-    if not isinstance(outcome, Real | Decimal) or abs(outcome) == math.inf:
+    outcome: Any = value if type(value) is float else as_outcome(value)
+    if not isinstance(outcome, Real | Decimal) or outcome != outcome or abs(outcome) == math.inf:
         raise BadOutcome(
             f"a game returned {outcome!r}, and best play needs a finite number, or True or False. "
             "Return what player 0 wants to make large, such as `winner == 0`."

@@ -67,7 +67,7 @@ def table_report(table: StrategyTable, title: str = "Best play") -> Report:
         title,
         facts=[*facts, Fact("left_out", None, table.left_out)],
         tables=[_flat(table).unseen(), *shown],
-        notes=notes * bool(table.left_out),
+        notes=notes * table._is_cut,
         data={"positions": list(map(as_record, table))},
     )
 
