@@ -285,8 +285,9 @@ function onBoard(diagram: Diagram, points: Drawn[], width: number, theme: Theme)
 
 function asMap(diagram: Diagram, points: Drawn[], width: number, theme: Theme): Plot.PlotOptions {
   const [columns = [], rows = [""]] = diagram.ticks;
+  const letters = Math.max(16, Math.floor(width / LETTER / 3));
   const longest = (names: string[]) =>
-    LETTER * Math.min(16, Math.max(...names.map((name) => name.length)));
+    LETTER * Math.min(letters, Math.max(...names.map((name) => name.length)));
   const marginLeft = longest(rows) + 16;
   const across = Math.min(64, (width - marginLeft - 8) / columns.length);
   const up = Math.min(32, Math.max(Math.min(18, across), 420 / rows.length), 560 / rows.length);
@@ -298,7 +299,7 @@ function asMap(diagram: Diagram, points: Drawn[], width: number, theme: Theme): 
     const ticks = [...names.keys()].filter(
       (at) => (Number.isInteger(Number(names[at])) ? Number(names[at]) : at) % every === 0,
     );
-    const tickFormat = (at: number) => shortened(names[at] ?? "", 16);
+    const tickFormat = (at: number) => shortened(names[at] ?? "", letters);
     return {
       domain: [-0.5, names.length - 0.5],
       ticks,
