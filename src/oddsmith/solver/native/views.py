@@ -14,9 +14,7 @@ from oddsmith.compiler.layout.outcomes import is_member
 from oddsmith.compiler.llvm.cuts import Kind
 from oddsmith.model.rng.decisions import View
 from oddsmith.solver.native.exploration import Exploration
-from oddsmith.solver.native.tables import Table, find, pack
-
-_BYTES_A_WORD = 9
+from oddsmith.solver.native.tables import Table, find
 
 
 class Views:
@@ -45,16 +43,17 @@ class Views:
             return self._known.get(view, -1)
         try:
             cut = self._by_place[view.file, view.line]
-            draft = list(self._draft(view[2:], cast(types.Type, self._cuts[cut].shown)))
+            options = () if view.options == self._cuts[cut].options else view.options
+            shown = view.player, options, view.seeing
+            draft = list(self._draft(shown, cast(types.Type, self._cuts[cut].shown)))
         except (KeyError, TypeError, ValueError, OverflowError):
             return -1
-        words, packed = [cut, len(draft), *draft], bytearray(_BYTES_A_WORD * (len(draft) + 2))
-        size = pack(words, len(words), self._exploration.base, packed)
-        return find(Table(*(vector.data for vector in self._shown)), packed, size)
+        table = Table(*(vector.data for vector in self._shown))
+        return find(table, [cut, len(draft), *draft], self._exploration.base)
 
     def _read(self, number: int) -> View:
         cut, (player, options, seeing) = self._exploration.read(self._shown, number)
-        return View(*self._cuts[cut].place, player, options, seeing)
+        return View(*self._cuts[cut].place, player, options or self._cuts[cut].options, seeing)
 
     def _draft(self, value: Any, typ: types.Type) -> Iterator[int]:
         if typ in (types.INT, types.BOOL):
