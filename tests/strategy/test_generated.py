@@ -3,6 +3,7 @@
 import math
 import random
 import re
+import runpy
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
@@ -12,7 +13,7 @@ import pytest
 import oddsmith as odds
 from oddsmith.solver.choices import exploring
 from oddsmith.solver.paths.signals import Unexplored
-from tests.strategy.search import verdict
+from tests.strategy.search import method, verdict
 
 
 def written(seed):
@@ -231,3 +232,56 @@ def check_maze(seed):
 def test_games_with_cycles(seeds):
     for seed in seeds:
         check_maze(seed)
+
+
+def paid_to_play(rng, purse=10):
+    fees = rng.randint(1, 3)
+    while rng.decide(["roll", "stop"], seeing=()) == "roll":
+        fees += 1
+        if rng.randint(1, 2) == 1:
+            purse += 5
+            break
+    return purse - fees
+
+
+@pytest.mark.usefixtures("compiling")
+def test_compiled_advice_counts_a_total_from_the_position_on():
+    play = odds.best(paid_to_play)
+    assert (method(play), play.value) == ("compiled", pytest.approx(10 - 2 + 3))
+    assert play.advise().values == pytest.approx({"roll": 3, "stop": 0})
+
+
+LOOKALIKES = [
+    ("1", "True"),
+    ("1", "1.0"),
+    ("0.0", "-0.0"),
+    ("[coin - 1]", "(coin,)"),
+    ("'ab'", "'a' + 'bc'[coin]"),
+    ("'1'", "str(coin + 1)"),
+    ("{1, 9}", "{9, 1}"),
+    ("frozenset([1])", "{1}"),
+    ("{'a': 1, 'b': 2}", "{'b': 2, 'a': 1}"),
+    ("Pair(0, 1)", "(0, 1)"),
+    ("Side.HEADS", "1"),
+]
+GUESSES = {
+    "one call": "return rng.decide([0, 1], seeing=[{0} if coin else {1}]) == coin",
+    "two calls": "return ask(rng, [{0}]) == 1 if coin else ask(rng, [{1}]) == 0",
+}
+GUESSING = """
+import collections, enum
+Pair, Side = collections.namedtuple("Pair", "a b"), enum.IntEnum("Side", "HEADS TAILS")
+def ask(rng, seen):
+    return rng.decide([0, 1], seeing=seen)
+def game(rng):
+    coin = rng.randint(0, 1)
+    {}
+"""
+
+
+@pytest.mark.usefixtures("compiling")
+@pytest.mark.parametrize("guess", GUESSES)
+@pytest.mark.parametrize("values", LOOKALIKES, ids=" ".join)
+def test_compiled_code_shows_equal_values_as_one(values, guess, tmp_path):
+    (path := tmp_path / "game.py").write_text(GUESSING.format(GUESSES[guess].format(*values)))
+    assert odds.best(runpy.run_path(str(path))["game"]).value == 0.5

@@ -23,8 +23,9 @@ from oddsmith.compiler.program import Main, lower
 from oddsmith.compiler.refusals import NotCompilable
 from oddsmith.compiler.steps.listing import Listing
 from oddsmith.compiler.steps.stopping import Stop, add_stops
+from oddsmith.model.code import scopes
 from oddsmith.model.code.additions import addition
-from oddsmith.model.code.syntax import SCOPES, rewrite
+from oddsmith.model.code.syntax import SCOPES, name, placed, rewrite
 from oddsmith.model.reading import Model
 
 _MAIN = re.compile(r"^define i64 @play\(.*?^}", re.MULTILINE | re.DOTALL)
@@ -121,13 +122,27 @@ class _Game(Main):
         routine = functions.routine_of(cx, self._model.function)
         if self._totals and key not in cx.findings.memo:
             cx.findings.memo[key] = rewrite(routine.tree, self._earning)
+            for word, sign in self._totals.items():
+                _earn_first_value(routine.tree, word, sign)
         return routine
 
     def _earning(self, node: Any) -> Any:
         found = addition(node)
         if found and found.way in "+-" and getattr(found.target, "id", None) in self._totals:
             sign = self._totals[ast.unparse(found.target)] * (1 if found.way == "+" else -1)
-            amount = ast.BinOp(ast.Constant(sign), ast.Mult(), found.amount)
-            call = ast.Call(ast.Constant(cast(Any, intrinsics.earn)), [amount], [])
-            return ast.fix_missing_locations(ast.copy_location(ast.Expr(call), node))
+            return _earned(sign, found.amount, node)
         return node if isinstance(node, SCOPES) else rewrite(node, self._earning)
+
+
+def _earn_first_value(tree: Any, total: str, sign: int) -> None:
+    """Empty a total as soon as it is set, so that a state's worth counts it from there on."""
+    after = [at + 1 for at, node in enumerate(tree.body) if total in scopes.writes(node)]
+    at, like = max(after, default=0), tree.body[0]
+    emptied = placed(ast.AugAssign(ast.Name(total, ast.Store()), ast.Sub(), name(total)), like)
+    tree.body[at:at] = [_earned(sign, name(total), like), emptied]
+
+
+def _earned(sign: int, amount: ast.expr, like: ast.AST) -> ast.stmt:
+    signed = ast.BinOp(ast.Constant(sign), ast.Mult(), amount)
+    call = ast.Call(ast.Constant(cast(Any, intrinsics.earn)), [signed], [])
+    return ast.fix_missing_locations(ast.copy_location(ast.Expr(call), like))

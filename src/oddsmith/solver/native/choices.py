@@ -30,6 +30,8 @@ def choice_graph(
     exploration.record(shortcuts)
     graph, size, views = exploration.graph, exploration.states, Views(exploration)
     owners, edges, values = graph.owners[:size], int(graph.starts[size]), np.zeros(size)
+    if not np.isfinite(graph.rewards[:edges].sum()):
+        raise Unexplored("a running total is no finite number")
     outcomes: dict[int, Any] = {}
     for end in np.flatnonzero(owners == END).tolist():
         try:
