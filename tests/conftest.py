@@ -2,6 +2,7 @@
 
 import io
 import json
+import signal
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,3 +45,9 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the real results files in ../shared/data")
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _ctrl_c_is_heard():
+    """A shell starts a background job deaf to Ctrl-C, and the tests that press it would hang."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -41,7 +41,8 @@ def test_it_says_which_shortcut_applied_where(tmp_path, capsys):
 
 def test_it_says_what_barred_a_shortcut(tmp_path, capsys):
     _, steps = explained("as_text", tmp_path, capsys)
-    assert "`json.dumps` (game.py:12)" in steps["without face_down, partial_reads, card_classes"]
+    barred = "without face_down, partial_reads, card_classes, trays"
+    assert "`json.dumps` (game.py:12)" in steps[barred]
 
 
 def test_it_says_why_a_game_was_replayed_or_simulated(tmp_path, capsys):

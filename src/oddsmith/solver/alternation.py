@@ -31,7 +31,7 @@ def sooner(
     budget: Budget,
     shortcuts: Shortcuts,
     *,
-    turn: int = COMPILING,
+    turn: int | None = None,
     matched: Callable[[], Collection[str]] = tuple,
 ) -> T:
     """The first answer. `natively` charges the budget, and gives None until it has one.
@@ -39,6 +39,7 @@ def sooner(
     `turn` is Python's first, and `matched` gives any more shortcuts that compiled code can match.
     """
     slices: Iterator[T | None] | None = None
+    turn = COMPILING if turn is None else turn
 
     def unmatched() -> set[str]:
         return {name for name, _, _ in shortcuts.taken} - {*_WITHIN_A_TURN, *matched()}
