@@ -190,3 +190,39 @@ def test_an_attribute_that_a_method_makes_anew_is_no_slip(means):
             bag.refill()
         """
     assert means(script) == [("pairs", 1 / 3)]
+
+
+def test_a_table_for_trials_that_are_refused_is_no_answer(run):
+    script = f"""
+        hands = {{}}
+        for i in range(1000):
+            hands[i] = [{ROLL}, {ROLL}]
+        wins = 0
+        for i in range(1000):
+            wins += max(hands[i]) > {ROLL}
+        """
+    ran = run(script)
+    assert ran.exit_code and "game.py:7: this reads 'i'" in ran.stderr
+
+
+def test_a_dict_may_be_keyed_by_setting_and_round(means):
+    script = """
+        rolls = {}
+        for sides in (4, 6):
+            for i in range(1000):
+                rolls[sides, i] = random.randint(1, sides)
+        """
+    assert means(script) == [("rolls", 2.5), ("rolls", 3.5)]
+
+
+def test_a_constant_with_the_name_of_a_function_is_not_drawn(answer):
+    script = """
+        def wheel(trials):
+            wheel = [1, 2, 3]
+            total = 0
+            for _ in range(trials):
+                total += random.choice(wheel)
+            print(total / trials)
+        wheel(1000)
+        """
+    assert not answer(script)["notes"]

@@ -29,6 +29,7 @@ _LONG_RUN = 1000
 _MOST_ANSWERS = 100
 _LONGEST_GAME = 100_000
 _MOST_REPEATS = 50
+_COSTLY = 10
 _MOST_VISITS = 20_000
 
 
@@ -112,7 +113,21 @@ def answer_trials(
                 error = ModelError(at_line(outline.file, line, problem))
             if str(error) not in map(str, visitor.findings.refusals.values()):
                 visitor.findings.refusals.setdefault(line, error)
-        return visitor.findings
+        return _without_tables(visitor.findings, loops)
+
+
+def _without_tables(findings: Findings[T], loops: list[Loop]) -> Findings[T]:
+    """A loop that only fills a table for trials that are refused is no answer in their place."""
+    refused = walk(loop.node for loop in loops if loop.line in findings.refusals)
+    read = {base_of(node) for node in refused if isinstance(node, ast.Subscript)}
+    findings.answers = [
+        each
+        for each in findings.answers
+        if each.loop.averaged
+        or each.loop.line in findings.refusals
+        or not all(tally.name in read for tally in each.round.tallies)
+    ]
+    return findings
 
 
 class _Visitor(Generic[T]):
@@ -180,7 +195,8 @@ class _Visitor(Generic[T]):
         return True
 
     def _refuse(self, loop: Loop, error: OddsmithError) -> None:
-        self._repeats += loop.line in self.findings.refusals
+        costly = not isinstance(error, NoTrials)  # an engine may have worked for seconds to refuse
+        self._repeats += (loop.line in self.findings.refusals) * (_COSTLY if costly else 1)
         if loop in self._among:
             self.findings.refusals.setdefault(loop.line, error)
 
@@ -192,7 +208,6 @@ class _Visitor(Generic[T]):
         if not picked and isinstance(lifting, Lifting):
             lifting.refuse_one_long_game()
         self._seen.add(key)
-        self._repeats = 0
         effort, inputs = findings.effort_for(loop, self._outline.file), lifting.inputs()
         drawn = {name: line for name, line in run.drawn.items() if name in lifting.values}
         if drawn and loop.kind == "whole run":
@@ -215,6 +230,7 @@ class _Visitor(Generic[T]):
                     raise
         drawn = {name: line for name, line in drawn.items() if name not in one.carried}
         effort.count(answer)
+        self._repeats = 0
         findings.answers.append(Answered(loop, one, answer, inputs, drawn, sorted(lifting.figures)))
         if getattr(answer, "partial", False):
             raise Stop

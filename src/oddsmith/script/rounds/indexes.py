@@ -137,16 +137,20 @@ def take_slots(
         }
         if name not in filled or len(everywhere) > len(items) or len(forms) > 1:
             continue
-        variable = f"_slot{len(tallies)}"
-        for item in items:
-            rest = [key for key in _keys(item) if index not in scopes.reads(key)]
-            key = rest[0] if len(rest) == 1 else ast.Tuple(rest, ast.Load())
-            row = ast.Subscript(ast.Name(variable, ast.Load()), key, item.ctx)
-            new[item] = placed(row if rest else ast.Name(variable, item.ctx), item)
         try:
             table = value_of(items[0].value)
         except (Exception, Unavailable):
             table = None
+        keys = [item.slice for item in items]
+        moves = (scopes.reads(*keys) & {*scopes.writes(*body)}) or len({*map(ast.dump, keys)}) > 1
+        if (whole := isinstance(table, dict)) and moves:
+            continue
+        variable = f"_slot{len(tallies)}"
+        for item in items:
+            rest = [key for key in _keys(item) if not whole and index not in scopes.reads(key)]
+            key = rest[0] if len(rest) == 1 else ast.Tuple(rest, ast.Load())
+            row = ast.Subscript(ast.Name(variable, ast.Load()), key, item.ctx)
+            new[item] = placed(row if rest else ast.Name(variable, item.ctx), item)
         tallies.append(_slot(name, variable, table, axis=forms.pop()[0]))
 
     def change(node: Any) -> Any:

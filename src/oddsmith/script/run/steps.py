@@ -13,7 +13,7 @@ loop needs is left out, and each other one becomes a step that may fail without 
 import ast
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, clone, rewrite, statements_in, walk
@@ -144,7 +144,10 @@ class Plan(Needs):
         opens = not defines and (self.opens(node) or node in self._loops)
         alters = set() if defines or opens else self._outline.changes(node) - set(stores)
         leads = not defines and self.leads(node)
-        draws = not defines and not opens and self._outline.draws(node)
+        match drawing := cast(ast.AST, node):
+            case ast.Assign([ast.Name()], value):  # a variable may have a function's name
+                drawing = value
+        draws = not defines and not opens and self._outline.draws(drawing)
         draws |= node in self._loops
         whole = defines or (opens and node not in self._loops)
         gathers = (
