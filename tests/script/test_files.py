@@ -44,3 +44,10 @@ def test_a_script_saved_another_way_gives_the_same_answer(cli, tmp_path, encodin
     (path := tmp_path / "my dice.py").write_text(text, encoding, newline=newline)
     (tally,) = json.loads(cli("run", path, "--format", "json").stdout)["tallies"]
     assert (tally["name"], tally["line"], tally["mean"]) == ("dés", 3, 2)
+
+
+def test_a_notebooks_extension_may_be_in_capitals(cli, tmp_path):
+    code = "import random\nheads = 0\nfor _ in range(1000): heads += random.randrange(4) == 0"
+    path = tmp_path / "COIN.IPYNB"
+    path.write_text(json.dumps({"cells": [{"cell_type": "code", "source": code}]}))
+    assert "25.0000%" in cli("run", str(path)).stdout

@@ -172,7 +172,7 @@ def load_target(
     )
     if (
         "." in name
-        or path.suffix == ".ipynb"
+        or path.suffix.lower() == ".ipynb"
         or constants
         or arguments
         or games.needs_lifting(outline, name, names)

@@ -31,7 +31,7 @@ def parse(path: Path) -> ast.Module:
     file = str(path.resolve())
     try:
         text = path.read_text(detect_encoding(path.read_bytes(), str(path), also=_DECLARED))
-        if path.suffix == ".ipynb":
+        if path.suffix.lower() == ".ipynb":
             remember_text(file, text := _code_cells(path, text))
         linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
         with warnings.catch_warnings(action="ignore"):
