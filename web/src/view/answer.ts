@@ -19,17 +19,22 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
   const fact = ([label, text]: [string, string]) =>
     el(
       "div",
-      { className: text.length > 32 ? "long" : "" },
+      { className: text.length > 32 || text.endsWith(".") ? "long" : "" },
       el("dt", {}, label),
       el("dd", {}, text),
     );
-  const stated = facts.length > 0 && el("dl", { className: "facts" }, ...facts.map(fact));
+  // A fact whose label is a mere sign explains that sign in the tables.
+  const { first, last } = Object.groupBy(facts, ([label]) =>
+    context.factsLast || /^\W$/.test(label) ? "last" : "first",
+  );
+  const stated = (some?: Answer["facts"]) =>
+    some && el("dl", { className: "facts" }, ...some.map(fact));
   return el(
     "article",
     {},
-    el("h2", {}, answer.title),
+    heading(answer.title, context.command),
     standing(answer),
-    !context.factsLast && stated,
+    stated(first),
     diagrams.length > 0 && figures(diagrams, context.drawing, context, context.signal),
     notes.length > 0 &&
       el(
@@ -37,16 +42,25 @@ export function answerView(answer: Answer, context: Context): HTMLElement {
         { className: "notes", ariaLabel: "Notes" },
         ...notes.map((note) => el("li", {}, note)),
       ),
+    answer.too_large && el("div", { className: "remark" }, tooLargeView(context.command)),
     sharing(answer, context),
     ...answer.tables.map(tableView),
-    context.factsLast && stated,
-    el(
-      "details",
-      {},
-      el("summary", {}, "The same on the command line"),
-      commandView(context.command),
-    ),
+    stated(last),
+    !answer.too_large &&
+      el(
+        "details",
+        {},
+        el("summary", {}, "The same on the command line"),
+        commandView(context.command),
+      ),
   );
+}
+
+/** A script's title quotes its loop between backticks. */
+function heading(title: string, command: Command): HTMLElement {
+  const [, before = title, code, after] =
+    (command.arguments[0] === "run" && /^(.*?)`(.*)`(.*)$/.exec(title)) || [];
+  return el("h2", {}, before, code && el("code", {}, code), after);
 }
 
 /** How far to trust the answer, with the first word of that as a badge. */
@@ -129,7 +143,7 @@ export function failureView(message: string, command?: Command): HTMLElement {
 
 export function tooLargeView(command: Command): HTMLElement {
   const advice =
-    "Installed on your computer, oddsmith compiles the work and can take far larger questions:";
+    "Installed on your computer, oddsmith compiles the work, takes far larger questions and has your libraries:";
   return el("div", { className: "native" }, el("p", {}, advice), commandView(command));
 }
 
