@@ -97,7 +97,7 @@ def place(file: str, line: int) -> str:
     >>> place("/games/duel.py", 14)
     'duel.py:14'
     """
-    if file.endswith(".ipynb"):
+    if file.lower().endswith(".ipynb"):
         for within, text in enumerate(reversed(file_text(file).split("\n")[:line])):
             if text.startswith(CELL_MARK):
                 return f"{os.path.basename(file)}:{line} ({text[3:]}, line {within})"
