@@ -192,3 +192,31 @@ def test_chance_that_nothing_else_notices_gets_a_note():
     hidden = np.random.PCG64(1)
     estimate = simulate(lambda: hidden.random_raw(), trials=50, seed=1)
     assert "will not repeat" in estimate.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def game(): return random.randint(1, 3.0)",
+        "def game(): return random.randrange(1, stop=4.0)",
+        "def game(): return max([random.randint(1, 3.0) for _ in range(9)])",
+        "from random import randrange\ndef game(): return randrange(1.0, 4)",
+        "def game():\n    from random import randint\n    return randint(1, 3.0)",
+        "def game(): return random.Random().randint(1, 3.0)",
+        "class D:\n    roll = random.randint\ndef game(): return D().roll(1, 3.0)",
+        "def game():\n    roll = random.randint\n    roll(1, 2)\n    return roll(1, 3.0)",
+        "d3 = functools.partial(random.randint, 1, 3.0)\ndef game(): return d3()",
+    ],
+)
+@pytest.mark.parametrize("engine", [lambda game: exact(game, audit=False), counts])
+def test_the_random_module_takes_a_whole_float_only_where_python_does(tmp_path, text, engine):
+    game = load(tmp_path, HEADER + text)
+    if sys.version_info < (3, 12):
+        assert 3 in dict(engine(game))
+    else:
+        with pytest.raises(ModelError, match="needs integers"):
+            engine(game)
+
+
+def test_an_rng_parameter_takes_a_whole_float_on_every_python():
+    assert exact(lambda rng: rng.randint(1, 2.0)) == exact(lambda rng: rng.randint(1, 2))

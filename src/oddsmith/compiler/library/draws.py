@@ -34,6 +34,7 @@ from oddsmith.compiler.library.intrinsics import (
 )
 from oddsmith.compiler.library.registry import by_value, methods_of, splits
 from oddsmith.model.rng import variates
+from oddsmith.model.rng.arguments import RANGES_TAKE_FLOATS
 from oddsmith.model.rng.generator import Rng
 from oddsmith.model.rng.stream import ONE_FLOAT, SMALL_POOL
 
@@ -133,7 +134,7 @@ def hypergeometric(good: Any, bad: Any, draws: Any) -> Any:
 
 @splits
 def _whole(number: Any) -> Any:
-    if isinstance(number, float) and number.is_integer():
+    if RANGES_TAKE_FLOATS and isinstance(number, float) and number.is_integer():
         return int(number)
     return give_up() if isinstance(number, float) else index(number)
 

@@ -112,7 +112,7 @@ def _substitute(value: Any, current: Capture) -> Any:
             import numpy.random
 
             return getattr(numpy.random, name)
-        return value if name == "Random" else getattr(current.stand_ins[kind], name)
+        return value if name == "Random" else current.method(kind, name)
     if isinstance(value, ModuleType):
         return _random_module(current) if value.__name__ == "random" else value
     return current.stand_ins[generator_kind(value) or "random"]
@@ -125,6 +125,6 @@ def _is_subclassed(value: object) -> bool:
 
 def _random_module(current: Capture) -> ModuleType:
     module = ModuleType("random")
-    rng = current.stand_ins["random"]
-    vars(module).update(vars(random), **{name: getattr(rng, name) for name in RANDOM_METHODS})
+    methods = {name: current.method("random", name) for name in RANDOM_METHODS}
+    vars(module).update(vars(random), **methods)
     return module

@@ -1,5 +1,6 @@
 """Checks the arguments of a draw, raising the kind of error that `random.Random` raises."""
 
+import sys
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,9 @@ from typing import Any, TypeVar
 from oddsmith.dist import Dist
 
 T = TypeVar("T")
+
+RANGES_TAKE_FLOATS = sys.version_info < (3, 12)
+"""Whether `random.randint(1, 6.0)` is allowed. An `rng` parameter always allows it."""
 
 # Far below any error bar, and above the default tolerance of an exact result.
 _NEGLIGIBLE = 1e-9

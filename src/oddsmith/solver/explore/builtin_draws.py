@@ -78,6 +78,8 @@ class BuiltinDraws:
         return self._list_randrange(site, a, b + 1)
 
     def _list_randrange(self, site: Site, *args: Any, **keywords: Any) -> Options | None:
+        if any(isinstance(value, float) for value in (*args, *keywords.values())):
+            return None  # only the function itself knows whether it takes one
         first, step, count = arguments.checked_range(*args, **keywords)
         return [(first + step * at, chance) for at, chance in self.chooser.options.even(count)]
 
