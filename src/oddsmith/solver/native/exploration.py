@@ -163,7 +163,7 @@ class Exploration:
         states, shown = (new_table(_FIRST_KEYS, _MOST_BYTES, np.uint8) for _ in range(2))
         first = [cuts.START, 1, *[0] * len(self.step.stops[cuts.START].webs)]
         states.offsets[1], states.count[0] = pack(first, len(first), 0, states.items, 0), 1
-        size = len(states.offsets)
+        size, kinds = len(states.offsets), self._machine.kinds
         return Graph(
             *(states, np.zeros(size, np.int32), np.zeros(size, np.int32), np.zeros(size)),
             rewards=np.zeros(size * earns),
@@ -174,6 +174,7 @@ class Exploration:
             met=new_queue(_MOST_BYTES),
             seen=new_queue(_MOST_BYTES),
             held=np.zeros_like(self._machine.key),
+            is_direct=np.full(len(kinds), int(Kind.DECISION in kinds)),
         )
 
     def _grow(self) -> None:

@@ -2,12 +2,14 @@
 
 from typing import Any, NamedTuple
 
-from oddsmith.compiler.llvm.cuts import DESCRIBE, EARNED, END, STATE, VALUE, Kind
-from oddsmith.solver.native.machine import Machine, run
+from oddsmith.compiler.llvm.code import Port
+from oddsmith.compiler.llvm.cuts import DESCRIBE, EARNED, END, SPAN, STATE, VALUE, Kind
+from oddsmith.solver.native.machine import FUEL, Machine, run
 from oddsmith.solver.native.queues import Queue, is_full, number_all, put
 from oddsmith.solver.native.rows import (
     DEADLINE,
     EFFORT,
+    NEW_ANCHOR,
     OLD,
     Memo,
     find_row,
@@ -20,6 +22,7 @@ FULL = -4
 CHANCE, ENDED = 2, 3
 """The owners of the states at which neither player 0 nor player 1 moves."""
 _LONGEST_TURN = 1 << 28
+_FEW_FACES = 8
 
 
 class Graph(NamedTuple):
@@ -43,6 +46,9 @@ class Graph(NamedTuple):
     seen: Queue
     """The same for views."""
     held: Any
+    is_direct: Any
+    """Whether a cut has so far led by one draw to a few anchors, and so needs no memo. Two of
+    its edges may then have one target, which only best play allows."""
 
 
 def expand(machine: Machine, memo: Memo, graph: Graph) -> int:
@@ -91,6 +97,8 @@ def expand_one(machine: Machine, memo: Memo, graph: Graph, state: int, size: int
                 break
             memo.counts[EFFORT] += 60 + 2 * size
     elif cut != END:
+        if graph.is_direct[cut]:
+            return _add_faces(machine, memo, graph, at, size)
         for i in range(size):
             machine.key[i] = graph.held[i]
         memo.counts[OLD] = memo.keys.count[0]
@@ -110,6 +118,30 @@ def _describe(machine: Machine, graph: Graph, state: int, size: int) -> int:
         return FULL
     put(graph.seen, machine.key, size, machine.base, state)
     return 0
+
+
+def _add_faces(machine: Machine, memo: Memo, graph: Graph, at: int, size: int) -> int:
+    """Write an edge for each face of the next draw, or else leave the cut to the memo."""
+    ports, held, cut, earned = machine.ports, graph.held, graph.held[0], 0.0
+    if machine.kinds[cut] == Kind.NOTHING:
+        size, earned = run(machine, held, 0, size), machine.reals[STATE + EARNED]
+        if size < 0 or memo.is_anchor[machine.key[0]]:
+            return _add_edge(machine, graph, at, size, 1.0, earned)
+        for i in range(size):
+            held[i] = machine.key[i]
+    value, most = 0, at + _FEW_FACES * (machine.kinds[held[0]] == Kind.WHOLE)
+    while 0 <= at < most and value < held[1]:
+        ports[VALUE], ports[SPAN] = value, held[1] - value
+        after, reward = run(machine, held, 0, size), earned + machine.reals[STATE + EARNED]
+        if after >= 0 and not memo.is_anchor[machine.key[0]]:
+            break
+        at = _add_edge(machine, graph, at, after, ports[SPAN] / held[1], reward)
+        value += ports[SPAN]
+        memo.counts[EFFORT] += 60 + 2 * size + (FUEL - ports[Port.FUEL] << 1)
+    if at < 0 or 0 < value == held[1]:
+        return at
+    graph.is_direct[cut] = 0
+    return NEW_ANCHOR
 
 
 def _add_row(machine: Machine, memo: Memo, graph: Graph, at: int, node: int) -> int:

@@ -85,12 +85,17 @@ def _settle_cycles(
     for i in range(order.spans[first]):
         rows.ranks[i] = 0
         picks[order.nodes[first + i]] = game.firsts[order.nodes[first + i]]
-    if must_end:
+    is_solved = 0
+    if must_end and first and not aims.rivals:
+        is_solved = _guess(game, order, aims, rows, picks, worth, first)
+    if must_end and not is_solved:
         head_for_exits(game, order, aims, rows.ranks, picks, worth, first)
     for _ in range(_MOST_ROUNDS):
-        status = eliminate(game, order, rows, picks, worth, first, aims.endless)
-        if status == NO_ROOM or (must_end and status != SOLVED):
-            return status
+        if not is_solved:
+            status = eliminate(game, order, rows, picks, worth, first, aims.endless)
+            if status == NO_ROOM or (must_end and status != SOLVED):
+                return status
+        is_solved = 0
         floor = _cancelled(game, order, picks, worth, first) if aims.mixed else game.zero
         changed = 0
         for turn in range(1 - aims.rivals, 2):
@@ -106,6 +111,23 @@ def _settle_cycles(
         if not changed:
             return SOLVED
     return UNSETTLED
+
+
+def _guess(
+    game: Game, order: Order, aims: Aims, rows: Rows, picks: Any, worth: Any, first: int
+) -> int:
+    """Solve for the moves that are best if coming round again is worth what the last node was.
+
+    Neighbours tend to be alike, so this saves rounds. Returns whether those moves end the game.
+    """
+    last = first + order.spans[first]
+    for place in range(first, last):
+        worth[order.nodes[place]] = worth[order.nodes[first - 1]]
+    settle_nodes(game, order, aims.sign, picks, worth, first, last)
+    ends = int(eliminate(game, order, rows, picks, worth, first, aims.endless) == SOLVED)
+    for place in range(first, last):
+        ends &= abs(worth[order.nodes[place]]) < inf
+    return ends
 
 
 def _improve(
