@@ -11,6 +11,7 @@ import numpy as np
 from oddsmith.solver.native.tables import NO_ROOM, Table, code_of, enter, pack
 
 _KEYS = 256
+_RUN = 6  # slots, within which most searches end
 _COUNT, _NUMBERED, _FETCHED = range(3)
 
 
@@ -46,9 +47,9 @@ def put(queue: Queue, words: Any, size: int, arena: int, place: int) -> None:
 
 def number_all(queue: Queue, table: Table, numbers: Any) -> int:
     """Empty the queue into a table, or as much of it as there is room for."""
-    marks, slots, fetched = queue.marks, table.slots, 0
+    marks, slots, mask, fetched = queue.marks, table.slots, len(table.slots) - 1, 0
     for at in range(marks[_NUMBERED], marks[_COUNT]):
-        fetched ^= slots[queue.codes[at] & len(slots) - 1]
+        fetched ^= slots[queue.codes[at] & mask] ^ slots[queue.codes[at] + _RUN & mask]
     marks[_FETCHED] = fetched  # or the loop would be dropped as useless
     for at in range(marks[_NUMBERED], marks[_COUNT]):
         first = queue.offsets[at]

@@ -44,6 +44,8 @@ def put_in_order(game: Game, order: Order, search: Search, roots: int) -> int:
     the rest of their component at the far end of `nodes`.
     """
     lows, path, cursors = search.lows, search.path, search.cursors
+    if roots == len(lows) and _only_goes_forward(game):
+        return _reverse(game, order)
     numbered, placed, waiting = 0, 0, len(lows)
     for root in range(roots):
         depth, entering = -1, root if lows[root] == 0 else -1
@@ -68,6 +70,27 @@ def put_in_order(game: Game, order: Order, search: Search, roots: int) -> int:
                 size = _close(game, order, lows, placed, waiting)
                 placed += size
                 waiting += size
+    return placed
+
+
+def _only_goes_forward(game: Game) -> bool:
+    """Whether each edge leads to a later node or to an end, as in a game that counts its moves."""
+    for node in range(len(game.firsts)):
+        for edge in range(game.firsts[node], game.lasts[node]):
+            target = game.targets[edge]
+            if target <= node and game.firsts[target] < game.lasts[target]:
+                return False
+    return True
+
+
+def _reverse(game: Game, order: Order) -> int:
+    """Place the ends, and then the other nodes from the last, which reads memory in its order."""
+    placed = 0
+    for has_edges in range(2):
+        for node in range(len(game.firsts) - 1, -1, -1):
+            if int(game.firsts[node] < game.lasts[node]) == has_edges:
+                order.nodes[placed], order.places[node] = node, placed
+                placed += 1
     return placed
 
 
