@@ -22,7 +22,7 @@ ROOT = Path(__file__).parent.parent
 MODELS = ROOT / "tests" / "models"
 FIRST_RELEASE = "d3b036d"
 SCALED = {  # a name in capitals is one of the module's constants
-    "goose": {"HOME": 44},
+    "goose": {"HOME": 38},
     "risk_inline": {"attackers": 210, "defenders": 238},
     "three_gamblers": {"a": 300, "b": 400, "c": 500},
     "long_fight": {"hero_hp": 150, "troll_hp": 142},
@@ -47,6 +47,8 @@ print(json.dumps([odds, found.states, seconds, megabytes]))
 def solved(name, settings, source=ROOT / "src"):
     """The odds, the states, the CPU seconds and the peak megabytes."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (source, MODELS)))}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    environment["OPENBLAS_NUM_THREADS"] = "1"  # a thread that waits would count as CPU time
     command = [sys.executable, "-c", _CHILD, name, json.dumps(settings)]
     return json.loads(subprocess.check_output(command, env=environment))
 

@@ -144,6 +144,14 @@ def test_a_wide_grid_is_solved_by_levels_and_never_planned(compiled, monkeypatch
     assert absorb_sparse(chain).mass == close(removed.mass)
 
 
+def test_levels_serve_a_grid_whose_ends_lie_a_step_beyond_it(compiled, monkeypatch):
+    grid = three_gamblers(40, 50, 61)
+    rows = [dict(grid.row(state)) or {grid.size: 1.0} for state in range(grid.size)]
+    monkeypatch.setattr(passing, "_WORTH_LEVELS", 0)
+    monkeypatch.delattr(passing, "dissect")
+    assert absorb_sparse(arrays([*rows, {}])).mass[-1] == close(1)
+
+
 def test_each_of_many_ways_out_of_a_grid_keeps_its_digits(compiled, monkeypatch):
     monkeypatch.setattr(passing, "_WORTH_LEVELS", 0)
     for coins in (30, 30, 30), (1, 1, 130):

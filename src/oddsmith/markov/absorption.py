@@ -7,7 +7,7 @@ from oddsmith.dist.ratios import added
 from oddsmith.markov import balance
 from oddsmith.markov.graph import Number, Rows, Sparse, Start, as_list, nonzero
 from oddsmith.markov.sparse import absorb_sparse
-from oddsmith.markov.tiers import Vector
+from oddsmith.markov.tiers import Charge, Vector
 
 _FEW = 150  # states, which are solved as quickly in dicts
 
@@ -32,7 +32,13 @@ class Absorption:
         return added(visits) if isinstance(self.never_ends, Fraction) else sum(visits)
 
 
-def absorb(rows: Rows | Sparse, start: Start, *, fractions: bool = False) -> Absorption:
+def absorb(
+    rows: Rows | Sparse,
+    start: Start,
+    *,
+    fractions: bool = False,
+    charge: Charge = lambda work: None,
+) -> Absorption:
     """Follow the probability from `start` until it is absorbed or trapped.
 
     >>> ruin = [{}, {0: 0.5, 2: 0.5}, {1: 0.5, 3: 0.5}, {}]
@@ -41,7 +47,7 @@ def absorb(rows: Rows | Sparse, start: Start, *, fractions: bool = False) -> Abs
     (0.333333333333, 2.0, 0.0)
     """
     chain = Sparse.of(rows, fractions=fractions)
-    fate = absorb_sparse(chain, start, fractions=fractions, every_visit=True)
+    fate = absorb_sparse(chain, start, fractions=fractions, every_visit=True, charge=charge)
     traps = [(as_list(members), caught) for members, caught in fate.traps]
     return Absorption(nonzero(fate.mass), traps, nonzero(fate.visits), fate.never_ends)
 

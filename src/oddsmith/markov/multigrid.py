@@ -74,9 +74,8 @@ def visits_by_levels(
         visits += own.visits[:-1] * scale
         gross += np.abs(own.visits[:-1]) * scale
         lefts.append(left := np.abs(rest[:-1]).sum())
-        rarest = np.bincount(ends, visits[border[moves.sources]] * moves.chances).min(
-            initial=_COMMON
-        )
+        arrived = np.bincount(ends, visits[border[moves.sources]] * moves.chances)
+        rarest = np.append(arrived, _COMMON).min()
         if left < 100 * _RAREST and rarest < _RAREST:
             return None
         # Every way out must get some mass, so that an end that is in doubt shows.

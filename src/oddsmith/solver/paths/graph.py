@@ -160,7 +160,7 @@ def settle(chooser: Chooser, rows: list[Row], start: Row) -> Fate:
     if not entering:
         return Fate(rows, ends, zero, [])
     with chooser.budget.calculating():
-        rest = absorb(rows, entering, fractions=numbers.exact)
+        rest = absorb(rows, entering, fractions=numbers.exact, charge=chooser.budget.charge)
     ends |= {state: numbers.of(weight) for state, weight in rest.ends.items()}
     trapped = [state for members, _ in rest.traps for state in members]
     return Fate(rows, ends, numbers.of(rest.never_ends), trapped)
