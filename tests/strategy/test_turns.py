@@ -174,6 +174,20 @@ def test_the_strategy_is_never_copied_in_part():
     assert abs(mean - play.value) < 4 * mean.error
 
 
+def growing_die(rng):
+    sides = 2
+    for _ in range(9):
+        die = rng.randint(1, sides)
+        more = rng.decide([0, die], seeing=(sides, die))
+        sides += more
+    return sides % 7
+
+
+def test_a_large_game_is_told_what_stands_in_the_way():
+    with pytest.raises(odds.TooLargeError, match=r"turn by turn, since .*'sides'"):
+        odds.best(growing_die, max_states=50)
+
+
 @pytest.mark.slow
 def test_yahtzee():
     assert odds.best(games.yahtzee).value == pytest.approx(254.589609481962, abs=1e-9)

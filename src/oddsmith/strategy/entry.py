@@ -22,6 +22,7 @@ from oddsmith.strategy.question import Question
 from oddsmith.strategy.result import Best
 from oddsmith.strategy.solution import Solution
 from oddsmith.strategy.solving import may_go_on_for_ever
+from oddsmith.strategy.turns.shape import Unfit
 from oddsmith.strategy.whole import WholeGraph
 
 _SIGNS = {"max": 1, "min": -1}
@@ -92,10 +93,10 @@ def _trusted(question: Question) -> Solution:
 
 def _solution(question: Question, shortcuts: Shortcuts) -> Solution:
     """A game of turns is solved as such only if it is large, since a whole graph answers more."""
-    budget, unfit = question.budget, ""
+    budget = question.budget
     most: Any = budget.max_states, budget.given_states
-    if shortcuts.allows("order") and (cards := _cards(question)):
-        from oddsmith.strategy.turns.shape import Unfit
+    cards = _cards(question) if shortcuts.allows("order") else None
+    if cards and not isinstance(cards, Unfit):
         from oddsmith.strategy.turns.solution import ByTurns
 
         try:
@@ -108,10 +109,11 @@ def _solution(question: Question, shortcuts: Shortcuts) -> Solution:
             with _solving(question):
                 return ByTurns(cards, question)
         except Unfit as reason:
-            unfit = f"\nNor can it be solved turn by turn, since {reason}."
+            cards = reason
     try:
         return _whole(question, shortcuts)
     except TooLargeError as error:
+        unfit = f"\nNor can it be solved turn by turn, since {cards}." if cards else ""
         raise TooLargeError(f"{error}{unfit}") from None
 
 

@@ -42,8 +42,8 @@ _SLICE = 30_000_000  # edges
 _SHARED = "it changes a value outside its own function"
 
 
-def cards_of(question: Question) -> "Cards | None":
-    """The game as one of turns, if its code has that shape."""
+def cards_of(question: Question) -> "Cards | Unfit | None":
+    """The game as one of turns if its code has that shape, and else any reason why not."""
     model = question.model
     if model.scratch or model.function.__closure__ or "require" in model.reach.mentioned:
         return None
@@ -54,7 +54,10 @@ def cards_of(question: Question) -> "Cards | None":
         return None
     # An error before the loop is left for the usual way to report.
     with capture(model, NoDraws()), suppress(Exception):
-        return Cards(question, unit, Packer(model, survey, Assumptions(1.0)))
+        try:
+            return Cards(question, unit, Packer(model, survey, Assumptions(1.0)))
+        except Unfit as reason:
+            return reason
     return None
 
 
