@@ -102,7 +102,8 @@ def test_best_play_is_a_map_with_a_series_for_each_option():
     die = rng.randint(1, 6)
     return die if rng.decide(["keep", "reroll"], seeing=die) == "keep" else rng.randint(1, 6)
 """
-    (diagram,) = replies("best", "model.py", model_py=code)[-1]["diagrams"]
+    assert replies("best", "model.py", model_py=code)[0]["target"] == "game"
+    (diagram,) = replies("best", "model.py:game", model_py=code)[-1]["diagrams"]
     assert (diagram["shape"], diagram["ticks"]) == ("map", [list("123456")])
     assert [series["name"] for series in diagram["series"]] == ["keep", "reroll"]
     assert set(points(diagram, by="name")) == {"die = 4", "die = 5", "die = 6"}

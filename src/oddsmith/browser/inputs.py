@@ -27,10 +27,17 @@ def _of_model(target: str) -> dict[str, Any]:
     trials = [loop for loop in loops if loop.averaged or loop.named_as_trials or not loop.owner]
     targets = [*functions, *dict.fromkeys(str(loop.line) for loop in trials)]
     only = games.only_game(outline, ())
+    deciding = [
+        each
+        for each in functions
+        if "decide" in mentioned(*outline.reached(games.definition(outline, each)))
+    ]
     if name not in targets:
         called = mentioned(*(games.definition(outline, each) for each in functions))
         outermost = [each for each in functions if each not in called] or functions
         name = "" if trials or only or not functions else outermost[-1]
+        # Best play is asked of a function, never of a whole file.
+        name = name or next((each for each in reversed(outermost) if each in deciding), "")
     function = "" if name.isdecimal() else name or only
     own = games.parameters(outline, function) if function else {}
     values = games.constants(outline, function)
@@ -40,8 +47,7 @@ def _of_model(target: str) -> dict[str, Any]:
         for key in names
         if key != "rng"
     ]
-    played = games.definition(outline, function) if function else outline.module
-    decides = "decide" in mentioned(*outline.reached(played))
+    decides = function in deciding
     return {"targets": targets, "target": name, "parameters": parameters, "decides": decides}
 
 
