@@ -59,7 +59,7 @@ class ChainExploration(Exploration):
     def moves(self) -> Sparse:
         """The rows that are done. They last only until more are taken."""
         graph, first, end = self.graph, self.graph.starts[1], self.graph.starts[self.done]
-        starts = graph.starts[1 : self.done + 1] - first
+        starts = graph.starts[1 : self.done + 1].astype(np.int64) - first
         return Sparse(starts, graph.targets[first:end] - 1, graph.chances[first:end])
 
     def _prepare(self) -> None:

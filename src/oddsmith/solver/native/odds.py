@@ -45,7 +45,7 @@ def game_odds(
 def _chain(exploration: Exploration) -> Sparse:
     """The graph so far, in which the states that wait are absorbing."""
     graph, done = exploration.graph, exploration.done
-    starts, edges = graph.starts[: exploration.states + 1], graph.starts[done]
+    starts, edges = graph.starts[: exploration.states + 1].astype(np.int64), graph.starts[done]
     starts[done:] = edges
     return Sparse(starts, graph.targets[:edges], graph.chances[:edges])
 
