@@ -22,7 +22,7 @@ ROOT = Path(__file__).parent.parent
 MODELS = ROOT / "tests" / "models"
 FIRST_RELEASE = "d3b036d"
 SCALED = {  # a name in capitals is one of the module's constants
-    "goose": {"HOME": 38},
+    "goose": {"HOME": 30},
     "risk_inline": {"attackers": 210, "defenders": 238},
     "three_gamblers": {"a": 300, "b": 400, "c": 500},
     "long_fight": {"hero_hp": 150, "troll_hp": 142},
