@@ -66,6 +66,7 @@ RAISES = {
     "printing_a_global_before_it_is_set": "NameError",
     "printing_a_variable_before_it_is_bound": "NameError",
     "printing_divides_by_zero": "ZeroDivisionError",
+    "printing_to_a_width_that_is_a_truth": "ValueError",
     "printing_what_gives_no_text": "TypeError",
     "printing_with_a_separator_that_is_no_text": "TypeError",
     "super_is_called_in_a_generator_expression": "TypeError",

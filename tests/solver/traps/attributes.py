@@ -1,6 +1,7 @@
 """Attributes that seem never to be read, or whose setting can fail."""
 
 import operator
+from collections import defaultdict
 from dataclasses import dataclass
 from types import SimpleNamespace
 
@@ -184,3 +185,55 @@ class Cup:
 
 def an_attribute_is_set_again_by_a_generator(rng):
     return Cup().roll(rng)
+
+
+class LoadedDie:
+    def load(self):
+        self.top = 6
+
+    def roll(self, rng):
+        seen = defaultdict(self.load)
+        self.top = rng.randint(1, 2)
+        seen[0]
+        return self.top
+
+
+def a_factory_sets_the_last_roll(rng):
+    return LoadedDie().roll(rng)
+
+
+ON_THE_TABLE = []
+
+
+class Nudge(Exception):
+    def __init__(self):
+        ON_THE_TABLE[0].top = 6
+
+
+class NudgedDie:
+    def roll(self, rng):
+        self.top = rng.randint(1, 2)
+        try:
+            raise Nudge
+        except Nudge:
+            return self.top
+
+
+def an_exception_sets_the_last_roll(rng):
+    ON_THE_TABLE.append(die := NudgedDie())
+    top = die.roll(rng)
+    ON_THE_TABLE.pop()
+    return top
+
+
+class SwappedDie:
+    def roll(self, rng, other):
+        other.top = 6
+        self.top = rng.randint(1, 2)
+        match other:
+            case self:
+                return self.top
+
+
+def a_pattern_names_another_self(rng):
+    return SwappedDie().roll(rng, SwappedDie())

@@ -165,3 +165,11 @@ def printing_a_dataclass_with_a_field_deleted(rng):
         del purse.coins
     print(purse)
     return 1
+
+
+def printing_to_a_width_that_is_a_truth(rng):
+    turn = 0
+    width = True
+    side = flip(rng)
+    print("{:{}}".format(turn, width))
+    return side

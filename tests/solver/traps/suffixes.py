@@ -49,3 +49,16 @@ def the_length_is_read_beside_a_repeated_draw(rng):
     for _ in range(2):
         flips.append(rng.randint(0, 1))
     return tuple(flips[-2:]), sum(len(flips) + rng.randint(0, 1) for _ in range(2))
+
+
+class Checksum:
+    def __radd__(self, flips):
+        return [*flips, sum(flips)]
+
+
+def what_is_added_reads_the_whole_record(rng):
+    flips = []
+    for _ in range(4):
+        flips.append(rng.randint(0, 1))
+    flips += Checksum()
+    return flips[-1]

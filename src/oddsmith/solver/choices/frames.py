@@ -27,7 +27,7 @@ from oddsmith.solver.lowering.segments.writing import write_segment
 from oddsmith.solver.paths.choices import as_number
 from oddsmith.solver.paths.signals import Crash, NeedsReplay, Raised, Restart, flying
 from oddsmith.solver.paths.weights import Weight
-from oddsmith.solver.shortcuts.rewards import running_totals
+from oddsmith.solver.shortcuts.rewards import guard_totals, running_totals
 from oddsmith.solver.states.thawing import Fixed, Key, thaw
 
 Row: TypeAlias = dict[Arrival, Weight]
@@ -261,7 +261,8 @@ class Frames:
             totals = {}
             if reads is None:
                 totals = running_totals(Unit(function, tree.body, context, failed, ORDER))
-            program = Program(function, context, failed, ORDER if reads is None else reads)
+            guards = [partial(guard_totals, totals)] if totals else []
+            program = Program(function, context, failed, ORDER if reads is None else reads, guards)
             if program.resume:
                 raise NeedsReplay("it decides in a generator")
             if totals:

@@ -1,6 +1,6 @@
 """Runs the passes over one function, and holds the result."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from inspect import CO_ASYNC_GENERATOR, CO_COROUTINE
 from types import FunctionType
 from typing import Any
@@ -62,6 +62,7 @@ class Program:
         context: ModelContext,
         failed: FailedAssumptions,
         returned: Reads,
+        first_passes: Iterable[Callable[[Unit], None]] = (),
     ) -> None:
         tree = context.tree_of(function)
         if tree is None:
@@ -70,7 +71,7 @@ class Program:
             raise NeedsReplay("it is async")
         self.file = function.__code__.co_filename
         self.unit = unit = Unit(function, tree.body, context, failed, returned)
-        for step in _GENERATOR_PASSES if unit.resumable else _PASSES:
+        for step in (*first_passes, *(_GENERATOR_PASSES if unit.resumable else _PASSES)):
             step(unit)
         flow = build_flow(unit)
         find_live(unit, flow)

@@ -50,6 +50,7 @@ def runs_code_unseen(unit: Unit) -> bool:
     return bool(
         acting_hooks(unit)
         or survey.hooks.keys() & _NEVER_IMPLIED
+        or survey.lookups_have_effects  # a factory, or the making of an exception
         or pauses
         or _keeps_iterators(unit)
     )

@@ -8,6 +8,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
+from oddsmith.model.code import scopes
 from oddsmith.model.code.additions import addition
 from oddsmith.model.code.mentions import names_in
 from oddsmith.model.code.syntax import (
@@ -107,7 +108,9 @@ def _fresh_reads(body: list[ast.stmt], word: str) -> Iterator[tuple[ast.Assign, 
                 loads = []
                 for statement in block[at + 1 :]:
                     parts = walk([statement])
-                    if any(_may_interfere(part, word) for part in parts):
+                    if "self" in scopes.writes(statement) or any(
+                        _may_interfere(part, word) for part in parts
+                    ):
                         break
                     loads += [part for part in parts if _word(part) == word and _is_own(part)]
                 yield store, loads

@@ -5,6 +5,7 @@ Each takes a `withdraw` function, which notes the failure and has the function s
 
 import sys
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, NoReturn, TypeAlias
 
 from oddsmith.model.code.source import is_users
@@ -12,6 +13,7 @@ from oddsmith.solver.paths.uniform import LazyUniform
 from oddsmith.solver.shortcuts.face_down.card_classes import AnyCard, is_constant_card
 
 Withdraw: TypeAlias = Callable[[], NoReturn]
+_LARGEST_FLOAT = 2.0**32  # beside which a millionth is still felt
 
 
 def addable(withdraw: Withdraw, kind: type, value: Any) -> None:
@@ -43,6 +45,25 @@ def storable(withdraw: Withdraw, owner: Any, word: str, value: Any) -> Any:
     plain = kind.__setattr__ is object.__setattr__ and is_users(kind) and kind.__dictoffset__
     if not plain or hasattr(getattr(kind, word, None), "__set__"):
         withdraw()
+    return value
+
+
+def joinable(withdraw: Withdraw, value: Any) -> Any:
+    """`value`, if `record += value` would not hand it the record."""
+    numpy = sys.modules.get("numpy")
+    kind = value.__class__
+    if hasattr(kind, "__radd__") and not (numpy and kind is numpy.str_):
+        withdraw()
+    return value
+
+
+def summable(withdraw: Withdraw, value: Any) -> Any:
+    """`value`, if a total that is added to it can neither wrap round nor be rounded away."""
+    for each in value._o_values if type(value) is AnyCard else [value]:
+        numpy = sys.modules.get("numpy")
+        plain = _is_number(each) or type(each) is Fraction or (numpy and type(each) is numpy.bool_)
+        if not plain or (issubclass(type(each), float) and abs(each) > _LARGEST_FLOAT):
+            withdraw()
     return value
 
 

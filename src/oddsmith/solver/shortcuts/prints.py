@@ -21,6 +21,7 @@ from oddsmith.solver.shortcuts.face_down.card_classes import AnyCard
 _SHOWERS = {"str": str, "repr": repr, "format": format}
 _BY_REPR = re.compile(r"[%!][-\d]*[ra]")
 _REACHING = re.compile(r"\{\w*[.\[]")  # a field such as {0.rank}
+_NESTED = re.compile(r"\{[^{}]*:[^{}]*\{")  # a field whose form is another value: {:{}}
 
 
 def drop_prints(unit: Unit) -> None:
@@ -200,6 +201,7 @@ class _Text:
             return False
         plain = not any(isinstance(part, ast.Starred) for part in parts)
         by_str = not (self.acts or _BY_REPR.search(template))
+        plain &= not _NESTED.search(template)
         return plain and (self.sure or by_str or all(map(self._is_number, parts)))
 
     def _is_number(self, node: ast.expr) -> bool:

@@ -5,11 +5,15 @@ it is read off and set to 0 at each cut, and states that differ only in it are o
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
+from typing import Any, NoReturn
 
 from oddsmith.model.code.additions import addition
-from oddsmith.model.code.syntax import SCOPES, walk
+from oddsmith.model.code.syntax import SCOPES, call, placed, rewrite, walk
 from oddsmith.solver.facts.unit import Unit
+from oddsmith.solver.paths.signals import Restart
+from oddsmith.solver.shortcuts.catalog import Shortcuts
 
 
 def running_totals(unit: Unit) -> dict[str, int]:
@@ -22,6 +26,30 @@ def running_totals(unit: Unit) -> dict[str, int]:
         return {}  # a handler could read a total of which a copy is being added to
     signs = {variable: _sign(unit, variable, nodes) for variable in sorted(unit.unshared)}
     return {variable: sign for variable, sign in signs.items() if sign}
+
+
+def guard_totals(totals: Collection[str], unit: Unit) -> None:
+    """Check, as the game runs, what the totals are added to."""
+    give_up = unit.constant(partial(_give_up, unit.context.shortcuts))
+    met: set[ast.AST | None] = set()
+    for node in walk(unit.body, SCOPES):
+        if isinstance(node, ast.Return):
+            terms = (term for value in _alternatives(node.value) for term, _ in _terms(value, 1))
+            met.update(term for term in terms if getattr(term, "id", "") not in totals)
+        elif (found := addition(node)) and getattr(found.target, "id", "") in totals:
+            met.update([found.amount] if unit.survey.overloads else [])
+
+    def change(node: Any) -> Any:
+        if node in met:
+            return placed(call("_o_summable", give_up, node), node)
+        return rewrite(node, change)
+
+    unit.body = rewrite(ast.Module(unit.body, []), change).body
+
+
+def _give_up(shortcuts: Shortcuts) -> NoReturn:
+    shortcuts.bar("a running total meets a value that may wrap it or round it away", "rewards")
+    raise Restart
 
 
 def _sign(unit: Unit, variable: str, nodes: list[ast.AST]) -> int:

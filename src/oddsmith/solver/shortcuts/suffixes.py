@@ -82,6 +82,8 @@ class _Record:
             changes[span] = placed(call("_o_unchanged", withdraw, clone(span), name(saved)), span)
         self.unit.took("suffixes", self.start)
         for node in self.additions:
+            if isinstance(node, ast.AugAssign) and self.unit.survey.overloads:
+                node.value = placed(call("_o_joinable", withdraw, node.value), node)
             asked = (
                 ast.Tuple([clone(first[part]) for part in parts], LOAD)
                 for parts in (self.spans, self.patterns)
