@@ -20,6 +20,7 @@ REFUSABLE = {
     "a_local_cache_draws_once": WAYS,
     "a_tiny_chance_of_ending": ["fractions"],
     "a_uniform_is_a_float": WAYS,
+    "a_uniform_underflows": WAYS,
 }
 # This has too many paths to list.
 KNOWN = {"a_tiny_chance_of_ending": {"ended": 1}}

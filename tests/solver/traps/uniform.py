@@ -65,3 +65,7 @@ class LowerHalf:
 
 def a_uniform_leaves_equality_to_the_other_side(rng):
     return rng.random() == LowerHalf()
+
+
+def a_uniform_underflows(rng):
+    return rng.random() * 1e-323 > 0

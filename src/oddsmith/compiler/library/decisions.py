@@ -16,6 +16,7 @@ from oddsmith.compiler.library.intrinsics import (
     strategy_of,
 )
 from oddsmith.compiler.library.registry import splits
+from oddsmith.model.precision import LARGEST_TERM
 
 
 def followed(options: Any, seeing: Any, player: Any) -> Any:
@@ -28,6 +29,13 @@ def followed(options: Any, seeing: Any, player: Any) -> Any:
     if player == 0:
         return _asked(strategy_of(0), offered, _shown(seeing))
     return _asked(strategy_of(1), offered, _shown(seeing)) if player == 1 else give_up()
+
+
+def summable(term: Any) -> Any:
+    """`term`, if a running total is not rounded away beside it."""
+    if not -LARGEST_TERM <= term <= LARGEST_TERM:
+        give_up("a running total meets a value that may round it away")
+    return term
 
 
 @splits

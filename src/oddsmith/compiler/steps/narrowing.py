@@ -7,11 +7,13 @@ float it is a fault.
 """
 
 import re
+import struct
 from collections.abc import Callable
 
 from oddsmith.compiler.llvm import cuts
 from oddsmith.compiler.llvm.cuts import Cut, Kind
 from oddsmith.compiler.steps.listing import Line, Listing
+from oddsmith.model.precision import FARTHEST, WIDEST
 
 _PAIR = re.compile(r"(.+) (?:i64|double) (\S+), (\S+)")
 _CAST = re.compile(r"bitcast (i64 \S+ to double|double \S+ to i64)")
@@ -87,6 +89,7 @@ class _Writer:
             for test in (f"ule double {other}, {least}", f"uge double {other}, {_INFINITY}"):
                 self._fault_if(test)
             derived[str(line.defines)] = ((_INVERSE[operation], other), *derived[name])
+            self._fault_if_coarse(derived[str(line.defines)])
             line.text = self._with_added(line.text)
         elif operation in ("fcmp olt", "fcmp ole", "fcmp ogt", "fcmp oge"):
             draw, other = self._bound_by(other, derived[name])
@@ -114,6 +117,20 @@ class _Writer:
         self._lower("double", self._bound, threshold, "fcmp ogt", draw)
         return draw, threshold
 
+    def _fault_if_coarse(self, undoing: Undoing) -> None:
+        """Fault if a derived value has so few of the draw's digits left that it is no interval."""
+        low, high = "0.0", "1.0"
+        for inverse, operand in reversed(undoing):
+            low, high = (
+                self._op(f"{_INVERSE[inverse]} double {x}, {operand}") for x in (low, high)
+            )
+        width = self._op(f"fsub double {high}, {low}")
+        self._fault_if(f"ule double {width}, {_double(1 / WIDEST)}")
+        self._fault_if(f"uge double {width}, {_double(WIDEST)}")
+        for test, most in (("ugt", FARTHEST), ("ult", -FARTHEST)):
+            reach = self._op(f"fmul double {width}, {_double(most)}")
+            self._fault_if(f"{test} double {low}, {reach}")
+
     def _fault_if(self, test: str) -> None:
         bad = self._op(f"zext i1 {self._op(f'fcmp {test}')} to i64")
         faults = self._op(f"or i64 {bad}, {self._op(f'load i64, ptr {self._fault}')}")
@@ -136,6 +153,10 @@ class _Writer:
     def _with_added(self, text: str) -> str:
         added, self._added = self._added, []
         return "\n".join([*added, text])
+
+
+def _double(value: float) -> str:
+    return f"0x{struct.pack('>d', value).hex()}"
 
 
 def _parts(line: Line, name: str) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from oddsmith.compiler.layout.image import Image
 from oddsmith.compiler.layout.outcomes import read_outcome
 from oddsmith.compiler.layout.types import Type
 from oddsmith.compiler.layout.values import integer
-from oddsmith.compiler.library import intrinsics, outcome_table
+from oddsmith.compiler.library import decisions, intrinsics, outcome_table
 from oddsmith.compiler.llvm import cuts
 from oddsmith.compiler.llvm.code import CHANGING, Status
 from oddsmith.compiler.llvm.native import Native, machine_code
@@ -24,8 +24,8 @@ from oddsmith.compiler.refusals import NotCompilable
 from oddsmith.compiler.steps.listing import Listing
 from oddsmith.compiler.steps.stopping import Stop, add_stops
 from oddsmith.model.code import scopes
-from oddsmith.model.code.additions import addition
-from oddsmith.model.code.syntax import SCOPES, name, placed, rewrite
+from oddsmith.model.code.additions import addition, with_guarded_terms
+from oddsmith.model.code.syntax import SCOPES, call, name, placed, rewrite
 from oddsmith.model.reading import Model
 
 _MAIN = re.compile(r"^define i64 @play\(.*?^}", re.MULTILINE | re.DOTALL)
@@ -121,6 +121,7 @@ class _Game(Main):
         cx, key = self._cx, "with rewards"
         routine = functions.routine_of(cx, self._model.function)
         if self._totals and key not in cx.findings.memo:
+            with_guarded_terms(routine.tree, self._totals, _summable)
             cx.findings.memo[key] = rewrite(routine.tree, self._earning)
             for word, sign in self._totals.items():
                 _earn_first_value(routine.tree, word, sign)
@@ -139,10 +140,14 @@ def _earn_first_value(tree: Any, total: str, sign: int) -> None:
     after = [at + 1 for at, node in enumerate(tree.body) if total in scopes.writes(node)]
     at, like = max(after, default=0), tree.body[0]
     emptied = placed(ast.AugAssign(ast.Name(total, ast.Store()), ast.Sub(), name(total)), like)
-    tree.body[at:at] = [_earned(sign, name(total), like), emptied]
+    tree.body[at:at] = [_earned(sign, _summable(name(total)), like), emptied]
 
 
 def _earned(sign: int, amount: ast.expr, like: ast.AST) -> ast.stmt:
     signed = ast.BinOp(ast.Constant(sign), ast.Mult(), amount)
-    call = ast.Call(ast.Constant(cast(Any, intrinsics.earn)), [signed], [])
-    return ast.fix_missing_locations(ast.copy_location(ast.Expr(call), like))
+    earning = ast.Call(ast.Constant(cast(Any, intrinsics.earn)), [signed], [])
+    return ast.fix_missing_locations(ast.copy_location(ast.Expr(earning), like))
+
+
+def _summable(term: ast.expr) -> ast.expr:
+    return call(ast.Constant(cast(Any, decisions.summable)), term)

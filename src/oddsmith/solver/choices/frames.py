@@ -14,6 +14,7 @@ from types import CodeType, FunctionType
 from typing import Any, TypeAlias
 
 from oddsmith.model.outcomes import BadOutcome
+from oddsmith.model.precision import LARGEST_TERM
 from oddsmith.solver.choices.nodes import Arrival, Nodes
 from oddsmith.solver.choices.pausing import Pause, PausingEngine
 from oddsmith.solver.explore.calls import by_keyword
@@ -169,8 +170,8 @@ class Frames:
     def amount(self, form: Any) -> Any:
         """What a running total holds."""
         value = thaw(form, [])
-        if type(value) not in (int, bool, float, Fraction) or value - value != 0:
-            reason = f"a running total holds a {type(value).__name__}"
+        if type(value) not in (int, bool, float, Fraction) or not abs(value) <= LARGEST_TERM:
+            reason = f"a running total holds a {type(value).__name__} that it cannot count apart"
             self.chooser.assumptions.shortcuts.bar(reason, "rewards")
             raise Restart
         return value

@@ -62,7 +62,7 @@ class Program:
         context: ModelContext,
         failed: FailedAssumptions,
         returned: Reads,
-        first_passes: Iterable[Callable[[Unit], None]] = (),
+        guards: Iterable[Callable[[Unit], None]] = (),
     ) -> None:
         tree = context.tree_of(function)
         if tree is None:
@@ -71,8 +71,11 @@ class Program:
             raise NeedsReplay("it is async")
         self.file = function.__code__.co_filename
         self.unit = unit = Unit(function, tree.body, context, failed, returned)
-        for step in (*first_passes, *(_GENERATOR_PASSES if unit.resumable else _PASSES)):
+        for step in _GENERATOR_PASSES if unit.resumable else _PASSES:
             step(unit)
+            if step is mark_reads:  # any sooner, a guard would hide from it what is read
+                for guard in guards:
+                    guard(unit)
         flow = build_flow(unit)
         find_live(unit, flow)
         self._by_node = choose_cuts(unit, flow)

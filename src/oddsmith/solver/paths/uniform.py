@@ -6,6 +6,7 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any, NoReturn
 
+from oddsmith.model.precision import FARTHEST, WIDEST
 from oddsmith.model.shared.reach import is_array
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
@@ -15,7 +16,6 @@ from oddsmith.solver.paths.weights import Weight, refuse_as_fraction
 
 # Two thresholds on one draw, such as 0.1 + 0.2 and 0.3, are meant to be the same.
 _ROUNDING = 2**-50
-_FARTHEST = 2**24
 _OPERATORS = {
     "less": ("lt", "gt"),
     "less_equal": ("le", "ge"),
@@ -215,7 +215,7 @@ class LazyUniform:
         if not factor:
             return given * (-1.0 if self < 0 else 1.0)  # zero has two signs
         scale, shift = self._scale * factor, self._shift * factor + offset
-        if abs(shift) > _FARTHEST * abs(scale):
+        if abs(shift) > FARTHEST * abs(scale) or not 1 < WIDEST * abs(scale) < WIDEST**2:
             self._needs_value()  # so few of its digits are left that it is no interval
         return LazyUniform(self._chooser, self._span, scale, shift, boolean)
 

@@ -9,11 +9,11 @@ from fractions import Fraction
 from typing import Any, NoReturn, TypeAlias
 
 from oddsmith.model.code.source import is_users
+from oddsmith.model.precision import LARGEST_TERM
 from oddsmith.solver.paths.uniform import LazyUniform
 from oddsmith.solver.shortcuts.face_down.card_classes import AnyCard, is_constant_card
 
 Withdraw: TypeAlias = Callable[[], NoReturn]
-_LARGEST_FLOAT = 2.0**32  # beside which a millionth is still felt
 
 
 def addable(withdraw: Withdraw, kind: type, value: Any) -> None:
@@ -62,7 +62,7 @@ def summable(withdraw: Withdraw, value: Any) -> Any:
     for each in value._o_values if type(value) is AnyCard else [value]:
         numpy = sys.modules.get("numpy")
         plain = _is_number(each) or type(each) is Fraction or (numpy and type(each) is numpy.bool_)
-        if not plain or (issubclass(type(each), float) and abs(each) > _LARGEST_FLOAT):
+        if not plain or not (type(each) is LazyUniform or -LARGEST_TERM <= each <= LARGEST_TERM):
             withdraw()
     return value
 

@@ -5,12 +5,12 @@ it is read off and set to 0 at each cut, and states that differ only in it are o
 """
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
-from oddsmith.model.code.additions import addition
-from oddsmith.model.code.syntax import SCOPES, call, placed, rewrite, walk
+from oddsmith.model.code.additions import addition, alternatives, terms_of, with_guarded_terms
+from oddsmith.model.code.syntax import SCOPES, call, walk
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.paths.signals import Restart
 from oddsmith.solver.shortcuts.catalog import Shortcuts
@@ -31,20 +31,8 @@ def running_totals(unit: Unit) -> dict[str, int]:
 def guard_totals(totals: Collection[str], unit: Unit) -> None:
     """Check, as the game runs, what the totals are added to."""
     give_up = unit.constant(partial(_give_up, unit.context.shortcuts))
-    met: set[ast.AST | None] = set()
-    for node in walk(unit.body, SCOPES):
-        if isinstance(node, ast.Return):
-            terms = (term for value in _alternatives(node.value) for term, _ in _terms(value, 1))
-            met.update(term for term in terms if getattr(term, "id", "") not in totals)
-        elif (found := addition(node)) and getattr(found.target, "id", "") in totals:
-            met.update([found.amount] if unit.survey.overloads else [])
-
-    def change(node: Any) -> Any:
-        if node in met:
-            return placed(call("_o_summable", give_up, node), node)
-        return rewrite(node, change)
-
-    unit.body = rewrite(ast.Module(unit.body, []), change).body
+    guard = partial(call, "_o_summable", give_up)
+    unit.body = with_guarded_terms(ast.Module(unit.body, []), totals, guard).body
 
 
 def _give_up(shortcuts: Shortcuts) -> NoReturn:
@@ -72,8 +60,8 @@ def _sign(unit: Unit, variable: str, nodes: list[ast.AST]) -> int:
     signs = set()
     for node in later:
         if isinstance(node, ast.Return):
-            for value in _alternatives(node.value):
-                terms = [t for t in _terms(value, 1) if getattr(t[0], "id", "") == variable]
+            for value in alternatives(node.value):
+                terms = [t for t in terms_of(value, 1) if getattr(t[0], "id", "") == variable]
                 signs.add(terms[0][1] if len(terms) == 1 else 0)
                 known.update(term for term, _ in terms)
     mentions = {node for node in walk(unit.body) if getattr(node, "id", "") == variable}
@@ -87,21 +75,3 @@ def _assigned(statement: ast.stmt) -> list[ast.AST]:
         case ast.AnnAssign(target, _, ast.expr()):
             return [target]
     return []
-
-
-def _alternatives(value: ast.expr | None) -> list[ast.expr | None]:
-    if isinstance(value, ast.IfExp):
-        return [*_alternatives(value.body), *_alternatives(value.orelse)]
-    return [value]
-
-
-def _terms(value: ast.expr | None, sign: int) -> Iterator[tuple[ast.expr | None, int]]:
-    """The terms of a sum, each with its sign."""
-    match value:
-        case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
-            yield from _terms(left, sign)
-            yield from _terms(right, sign if isinstance(op, ast.Add) else -sign)
-        case ast.UnaryOp(ast.USub(), operand):
-            yield from _terms(operand, -sign)
-        case _:
-            yield value, sign

@@ -32,7 +32,7 @@ from oddsmith.strategy.question import Question
 from oddsmith.strategy.turns import loops
 from oddsmith.strategy.turns.loops import ABOUT, DEPTH, FILLED, NEED, SETTLED, Code, Memory
 from oddsmith.strategy.turns.shape import Unfit, exposed, shape_of, split
-from oddsmith.strategy.turns.steps import RESULT, Step, Steps, Values, made, runner
+from oddsmith.strategy.turns.steps import RESULT, Step, Steps, Values, made, runner, summable
 from oddsmith.strategy.values import Run
 
 _LARGEST_OPENING = 100_000  # states
@@ -72,7 +72,7 @@ class Cards:
         self.gathers = bool(self._totals)
         given = dict(question.model.arguments)
         given = runner(unit, [*before, placed(ast.Pass(), turn[0])], list(given))(*given.values())
-        self._earned = self._reward(given)
+        self._earned = self._reward({k: summable(given[k]) for k in given.keys() & self._totals})
         named = scopes.reads(*turn, *ending)
         self._first = self.values.numbers({k: v for k, v in given.items() if k in named})
         changing = {k for k, number in self._first.items() if self.values.may_change(number)}
@@ -194,7 +194,10 @@ class Cards:
 
     def _prepare(self) -> int:
         """Write the steps and make their memory. Gives the first step."""
-        shape, steps = self.shape, Steps(self.unit, {*self._slots, *self._first, *self._totals})
+        shape, steps = (
+            self.shape,
+            Steps(self.unit, {*self._slots, *self._first, *self._totals}, self._totals),
+        )
         steps.append(Step(loops.TURN, inputs=shape.card))
         leave = steps.block(shape.ending, -1)
         first = steps.block(shape.head, 0, (leave, -1))

@@ -8,14 +8,17 @@ comes out is a reward.
 import ast
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from types import FunctionType
-from typing import Any
+from typing import Any, NoReturn
 
+from oddsmith.model.code.additions import with_guarded_terms
 from oddsmith.model.code.source import with_tree
-from oddsmith.model.code.syntax import arguments, assign, call, placed
+from oddsmith.model.code.syntax import arguments, assign, call, clone, placed
 from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.lowering.jumps import has_jumps
+from oddsmith.solver.shortcuts import guards
 from oddsmith.solver.states.freezing import Freezer
 from oddsmith.solver.states.thawing import Key, thaw_all
 from oddsmith.strategy.turns.loops import DECIDE, DO, RETURN, TEST
@@ -75,8 +78,8 @@ class Step:
 class Steps(list[Step]):
     """The steps of one model."""
 
-    def __init__(self, unit: Unit, variables: Collection[str]) -> None:
-        self._unit, self._variables = unit, variables
+    def __init__(self, unit: Unit, variables: Collection[str], totals: Collection[str]) -> None:
+        self._unit, self._variables, self._totals = unit, variables, totals
         self.keeps: Collection[str] = ()
 
     def block(self, body: list[ast.stmt], after: int, loop: tuple[int, int] = (-1, -1)) -> int:
@@ -85,7 +88,8 @@ class Steps(list[Step]):
             match node:
                 case ast.Break() | ast.Continue():
                     after = loop[isinstance(node, ast.Continue)]
-                case ast.Return(value):
+                case ast.Return():
+                    value = self._guarded(node).value
                     after = self.result(RETURN, value or placed(ast.Constant(None), node), -1)
                 case ast.If(test, yes, no):
                     after = self._test(
@@ -94,7 +98,7 @@ class Steps(list[Step]):
                 case _ if has_jumps(node):
                     raise Unfit("it returns from an inner loop")
                 case _:
-                    after = self._add(DO, node, after)
+                    after = self._add(DO, self._guarded(node), after)
         return after
 
     def decision(self, options: ast.expr, after: int) -> int:
@@ -102,6 +106,10 @@ class Steps(list[Step]):
 
     def result(self, kind: int, value: ast.expr, after: int, other: int = -1) -> int:
         return self._add(kind, assign(RESULT, value, value), after, other)
+
+    def _guarded(self, node: ast.stmt) -> Any:
+        copy = ast.Module([clone(node)], [])
+        return with_guarded_terms(copy, self._totals, partial(call, "_o_summable")).body[0]
 
     def _test(self, test: ast.expr, yes: int, no: int) -> int:
         """Each part of an `and` or an `or` is a step, since it reads less than the whole."""
@@ -127,11 +135,19 @@ class Steps(list[Step]):
 
 def runner(unit: Unit, body: list[ast.stmt], inputs: list[str]) -> Callable[..., dict[str, Any]]:
     """A function that runs some of a model's statements, and gives their variables."""
-    function = made(
-        unit, [*body, placed(ast.Return(call("_o_locals")), body[-1])], [*inputs, "_o_locals"]
-    )
-    function.__defaults__ = (locals,)
+    ending = placed(ast.Return(call("_o_locals")), body[-1])
+    function = made(unit, [*body, ending], [*inputs, "_o_locals", "_o_summable"])
+    function.__defaults__ = locals, summable
     return function
+
+
+def summable(term: Any) -> Any:
+    """`term`, if a running total can be counted apart from it."""
+    return guards.summable(_unfit, term)
+
+
+def _unfit() -> NoReturn:
+    raise Unfit("a running total meets a value that may wrap it or round it away")
 
 
 def made(unit: Unit, body: list[ast.stmt], parameters: list[str]) -> FunctionType:
