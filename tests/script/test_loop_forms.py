@@ -148,7 +148,28 @@ def test_a_short_count_is_trials_unless_it_is_a_part_of_a_game(run, means):
     assert "no loop that is clearly" in run(script + "print(sixes > 0)").stderr
 
 
-def test_a_search_says_which_setting_was_answered(answer):
+def test_a_short_loop_is_trials_if_it_is_averaged_over_its_items(run, means):
+    script = (
+        f"sixes = 0\nfor _ in range(5):\n sixes += ({ROLL} == 6) + ({ROLL} == 6) + ({ROLL} == 6)\n"
+    )
+    assert means(script + "print(sixes / 15)") == [("sixes", 1 / 2)]
+    assert "no loop that is clearly" in run(script + "print(sixes / 100)").stderr
+
+
+def test_a_list_that_each_round_overwrites_carries_nothing(run, means):
+    script = """
+        coins, both = [0] * {}, 0
+        for _ in range(200):
+            for i in range(2):
+                coins[i] = random.randint(0, 1)
+            coins.sort()
+            both += sum(coins) == 2
+        """
+    assert means(script.format(2)) == [("both", 1 / 4)]
+    assert "'coins' is carried" in run(script.format(3)).stderr
+
+
+def test_a_search_goes_through_its_settings_and_says_where_it_stopped(answer):
     script = """
         def chance(sides):
             return sum(random.randrange(sides) == 0 for _ in range(1000)) / 1000
@@ -156,7 +177,9 @@ def test_a_search_says_which_setting_was_answered(answer):
         while chance(sides) > 0.1:
             sides += 1
         """
-    assert "The last answer is for sides=2." in answer(script)["notes"][0]
+    found = answer(script)
+    assert [t["mean"] for t in found["tallies"]] == pytest.approx([1 / n for n in range(2, 63)])
+    assert "The last answer is for sides=62." in found["notes"][0]
 
 
 def test_a_round_compiles_whose_helper_may_return_nothing(answer):
@@ -199,7 +222,7 @@ def test_a_table_for_trials_that_are_refused_is_no_answer(run):
             hands[i] = [{ROLL}, {ROLL}]
         wins = 0
         for i in range(1000):
-            wins += max(hands[i]) > {ROLL}
+            wins += max(hands[i - 1]) > {ROLL}
         """
     ran = run(script)
     assert ran.exit_code and "game.py:7: this reads 'i'" in ran.stderr
@@ -226,3 +249,52 @@ def test_a_constant_with_the_name_of_a_function_is_not_drawn(answer):
         wheel(1000)
         """
     assert not answer(script)["notes"]
+
+
+def test_a_short_list_of_results_is_trials_if_it_is_only_counted(run, means):
+    script = f"sixes = []\nfor _ in range(10):\n sixes.append(int({ROLL} == 6))\n"
+    assert means(script + "print(sixes.count(1))") == [("sixes", 1 / 6)]
+    assert "no loop that is clearly" in run(script + "print(max(sixes))").stderr
+
+
+TABLES = f"""
+low, high = [], []
+for i in range(1000):
+    first = {ROLL}
+    low.append(first)
+    high.append(first + {ROLL})
+"""
+
+
+@pytest.mark.parametrize(
+    ("loop", "mean"),
+    [
+        ("for k in range(len(low)): hits += high[k] - low[k] == 1", 1 / 6),
+        ("for k in range(1000): hits += high[k] == 2 and low[k] == 1", 1 / 36),
+        ("for total in high: hits += total == 7", 1 / 6),
+    ],
+)
+def test_a_loop_through_a_table_draws_each_row_for_itself(means, loop, mean):
+    assert means(f"{TABLES}hits = 0\n{loop}\nprint(hits / 1000)")[-1] == ("hits", mean)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "high.sort()\nfor k in range(1000): hits += high[k] > low[k]",
+        "for k in range(1000): hits += high[k] > high[k - 1]",
+        "for k in range(1000): hits += low[k] == first",
+    ],
+)
+def test_rows_that_are_not_as_they_were_drawn_are_not_drawn_again(run, rest):
+    assert "hits" not in run(f"{TABLES}hits = 0\n{rest}\nprint(hits / 1000)").stdout
+
+
+def test_a_drawn_list_that_is_handed_on_under_another_name_is_noted(answer):
+    script = """
+        def chance(bags):
+            return sum(random.choice(bags[0]) > 3 for _ in range(1000)) / 1000
+        bag = random.sample(range(9), 4)
+        print(chance([bag]))
+        """
+    assert "'bag' is drawn once" in answer(script)["notes"][0]

@@ -293,6 +293,8 @@ def _notes(study: Study, found: Findings[Any]) -> list[str]:
     for each in found.answers:
         where = place(file, each.loop.line)
         notes += each.answer.notes if hasattr(each.answer, "notes") else []
+        if not study.outline.is_own(each.loop.line):
+            notes.append(f"{where} counts as line {each.loop.line} of {study.outline.path.name}.")
         if each.round.carried:
             notes.append(
                 f"{where}: {_listed(each.round.carried)} goes on from round to round, so these are "

@@ -23,6 +23,7 @@ from oddsmith.script.source.files import parse
 from oddsmith.script.source.last_resort import lone_loop
 from oddsmith.script.source.loops import find_loops, without_batches
 from oddsmith.script.source.outline import Outline
+from oddsmith.script.source.siblings import with_siblings
 from oddsmith.script.trials import Findings, Question, answer_trials
 
 T = TypeVar("T")
@@ -139,7 +140,7 @@ class Study:
                 "one call" if games.gives_an_outcome(outline, name) else "its trial loop"
             )
             for name in games.playable(outline)
-            if name != self.function
+            if name != self.function and outline.is_own(games.definition(outline, name).lineno)
         }
         for loop in find_loops(outline) if loops else ():
             if not loop.owner or loop.averaged or loop.named_as_trials:
@@ -158,9 +159,9 @@ def load_target(
     file, name = split_target(target)
     outline = Outline(parse(path := Path(file).expanduser()), path)
     if name.isdecimal():
-        return Study(outline, arguments, line=int(name))
+        return Study(with_siblings(outline), arguments, line=int(name))
     if not name and not (name := games.only_game(outline, names)):
-        return Study(outline, arguments)
+        return Study(with_siblings(outline), arguments)
     if not games.is_defined(outline, name) or not games.can_be_called(outline, name):
         return load_model(f"{file}:{name}")
     study = Study(outline, arguments, function=name)

@@ -212,6 +212,8 @@ class _Visitor(Generic[T]):
         drawn = {name: line for name, line in run.drawn.items() if name in lifting.values}
         if drawn and loop.kind == "whole run":
             raise Stop  # the game began before the loop
+        if loop.kind == "round" and loop.owner:
+            drawn = run.drawn_lists_in(lifting) | drawn
         while True:
             one = lifting.round()
             if one.carried and not long:

@@ -31,6 +31,8 @@ _TREE = b"oddsmith tree:"
 _IMPORT = re.compile(r"\n(?:import|from(?! __future__)) (?:[^\n(#]*\([^)]*\))?.*")
 CELL_MARK = "#: cell "
 """In the text of a notebook, begins the line above each cell."""
+FILE_MARK = "#: joined with "
+"""In the text of a script, begins the line above each module that is read as a part of it."""
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,12 @@ def file_text(file: str) -> str:
     return "".join(linecache.getlines(file))
 
 
-def remember_text(file: str, text: str) -> None:
-    """Supply the text of a file that lies on another machine."""
-    _sent[file] = text
+def remember_text(file: str, text: str | None) -> None:
+    """Supply the text of a file that is not on this disk as it is run. None takes that back."""
+    if text is None:
+        _sent.pop(file, None)
+    else:
+        _sent[file] = text
 
 
 def look_up(function: FunctionType, name: str) -> Any:
@@ -97,6 +102,9 @@ def place(file: str, line: int) -> str:
     >>> place("/games/duel.py", 14)
     'duel.py:14'
     """
+    for within, text in enumerate(reversed(_sent.get(file, "").split("\n")[:line])):
+        if text.startswith(FILE_MARK):
+            return f"{text.removeprefix(FILE_MARK)}:{within}"
     if file.lower().endswith(".ipynb"):
         for within, text in enumerate(reversed(file_text(file).split("\n")[:line])):
             if text.startswith(CELL_MARK):

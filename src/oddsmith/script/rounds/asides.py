@@ -214,6 +214,26 @@ def _figure(
     return None
 
 
+def refilled_lists(body: list[ast.stmt], outline: Outline) -> dict[str, ast.expr]:
+    """The lists that a round fills item by item before any other use, each with how many items."""
+    changed = set[str]().union(*map(outline.changes, body))
+    found = {}
+    for at, statement in enumerate(body):
+        match statement:
+            case ast.For(
+                ast.Name(index),
+                ast.Call(ast.Name("range"), [count] | [ast.Constant(0), count]),
+                [ast.Assign([ast.Subscript(ast.Name(name), ast.Name(key))], value), *rest],
+            ) if key == index and not exits(statement.body, ast.Break):
+                others = [part for s in (*body[:at], value, *rest) for part in outline.reached(s)]
+                fixed = (
+                    isinstance(count, ast.Name | ast.Constant) and not mentioned(count) & changed
+                )
+                if fixed and name not in mentioned(*others):
+                    found[name] = count
+    return found
+
+
 def with_resets_first(body: list[ast.stmt], outline: Outline, index: str) -> list[ast.stmt]:
     """The same with `purse = 10` at the top, where a round ends by making ready for the next."""
     changed = {index}.union(*map(outline.changes, body))

@@ -26,7 +26,7 @@ from oddsmith.script.rounds.tallies import (
     Tally,
     shared_by,
 )
-from oddsmith.script.rounds.unknown import Unknown
+from oddsmith.script.rounds.unknown import Unavailable, Unknown
 from oddsmith.script.source.additions import unread_entries
 from oddsmith.script.source.loops import OUTCOME, Loop
 from oddsmith.script.source.outline import CLOCKS, Outline, mentioned
@@ -126,7 +126,10 @@ class Lifted(ABC):
         # Of a class or a module, only the members that some function names are followed.
         named = "".join(f"x.{n.attr}, " for n in walk(self._body) if isinstance(n, ast.Attribute))
         root = eval(compile(f"lambda x: ({named})", "<round>", "eval"), {})
-        reach = reach_of(root, self.values if values is None else values)
+        try:
+            reach = reach_of(root, self.values if values is None else values)
+        except Unavailable as error:  # an item of a list
+            raise error.unknown.error from None
         reach.values = [value for value in reach.values if value is not root]
         return reach
 

@@ -22,7 +22,12 @@ from oddsmith.model.code.syntax import walk
 from oddsmith.model.failures import CarriedState, at_line
 from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.model.shared.reach import is_array
-from oddsmith.script.rounds.asides import with_resets_first, without_figures, without_followers
+from oddsmith.script.rounds.asides import (
+    refilled_lists,
+    with_resets_first,
+    without_figures,
+    without_followers,
+)
 from oddsmith.script.rounds.indexes import (
     keep_ends_of_paths,
     number_nothing,
@@ -119,6 +124,7 @@ class Lifting(Lifted):
         loop, helpers = self.loop, self._helpers
         refuse_exits(loop, self._body, self._outline.file)
         number_nothing(self._body, loop.index, list(helpers))
+        self._renew_refilled_lists()
         entries, records = self._split_mixed_dicts(), self._drop_running_records()
         own_index = {loop.index} - set(scopes.writes(*self._body))
         self._body, self.figures = without_figures(
@@ -182,6 +188,15 @@ class Lifting(Lifted):
                 f"this loop keeps no tally of its rounds, such as `wins += 1`, that is not "
                 f"also read in it.{kept}",
             )
+
+    def _renew_refilled_lists(self) -> None:
+        """A list whose every item is overwritten carries nothing, so each round gets a new one."""
+        known = self._known()
+        for name, count in refilled_lists(self._body, self._outline).items():
+            items, n = known.get(name), known.get(ast.unparse(count), getattr(count, "value", None))
+            whole = type(items) is list and type(n) is int and len(items) == n
+            if whole and not _is_aliased(items, name, self.reach().names):
+                self._body[:0] = self._written(f"{name} = [0] * {n}")
 
     def _split_mixed_dicts(self) -> dict[str, str]:
         """Take apart each dict that is no tally as a whole. Gives each variable's entry."""

@@ -42,8 +42,9 @@ class Needs:
     def opens(self, statement: ast.stmt) -> bool:
         """Whether the statements inside this one are run or left out one by one."""
         inside = [inner for block in blocks(statement) for inner in block]
+        tests = [statement.test] if isinstance(statement, ast.While) else []
         return is_guard(statement) or any(
-            self.leads(s) for s in inside if not isinstance(s, SCOPES)
+            self.leads(part) for part in (*inside, *tests) if not isinstance(part, SCOPES)
         )
 
     def reads(self, node: ast.AST) -> set[str]:

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from types import CodeType, FrameType
 from typing import Any
@@ -22,6 +23,7 @@ from oddsmith.script.source.outline import mentioned
 from oddsmith.script.source.writing import quietly_compiled
 
 _MOST_FAILURES = 5000
+_MOST_PASSES = 60
 
 
 class Stop(BaseException):
@@ -53,6 +55,8 @@ class Run:
         self._space = vars(new_module(outline.path.resolve()))
         self._originals: dict[CodeType, CodeType] = {}
         self._skipped, self._failures = 0, 0
+        self._drawn_lists: dict[str, tuple[list[Any], int]] = {}
+        self._passes: Counter[int] = Counter()
         self._skipped_at_entry: dict[int, int] = {}
         self._spoilt: dict[int | str, tuple[Any, Unknown]] = {}  # by id, or by attribute name
         self._stopped: BaseException | None = None
@@ -95,6 +99,17 @@ class Run:
         for name in lifting.attributes & self._spoilt.keys() - own:
             raise self._spoilt[name][1].error
 
+    def drawn_lists_in(self, lifting: Lifted) -> dict[str, int]:
+        """The lists drawn by the set-up that a round gets at, under whatever name."""
+        reach = lifting.reach()
+        own = {tally.place.rpartition(".")[2] for tally in lifting.tallies}
+        used = {
+            id(x)
+            for x in reach.values
+            if not own.issuperset(reach.names[id(x)]) or not reach.names[id(x)]
+        }
+        return {name: line for name, (x, line) in self._drawn_lists.items() if id(x) in used}
+
     def skip(self, loop: Loop, frame: FrameType, tallies: Sequence[str]) -> None:
         """Note that a loop is not run, so that nothing takes its empty tallies for results."""
         where = place(self._outline.file, loop.line)
@@ -118,6 +133,16 @@ class Run:
         except BaseException as error:
             self._stopped = error  # the script may catch it, so the next step raises it again
             raise
+
+    def searches(self, line: int) -> None:
+        """Let a `while` go on to its next setting, if its test has failed for want of results."""
+        error = sys.exception()
+        assert error
+        cause = error.unknown.error if isinstance(error, Unavailable) else None
+        self._passes[line] += 1
+        averaged = isinstance(cause, NeedsResults) and cause.loop.averaged
+        if self._stopped or not averaged or self._passes[line] > _MOST_PASSES:
+            raise error
 
     def left(self, name: str) -> Unknown:
         was = look_up(name, sys._getframe(1))
@@ -163,6 +188,8 @@ class Run:
         if step.draws or sources:
             line = step.node.lineno if step.draws else min(sources)
             self.drawn.update(dict.fromkeys([*step.stores, *step.gathers], line))
+            values = {name: look_up(name, sys._getframe(1)) for name in step.stores}
+            self._drawn_lists |= {n: (x, line) for n, x in values.items() if type(x) is list}
         return False
 
     def unanswered(self, line: int, name: str = "NAME") -> Unknown:

@@ -19,6 +19,7 @@ from oddsmith.model.code import scopes
 from oddsmith.model.code.syntax import SCOPES, clone, rewrite, statements_in, walk
 from oddsmith.script.rounds.asides import without
 from oddsmith.script.run.needs import Needs, header_of, is_guard
+from oddsmith.script.source.additions import added
 from oddsmith.script.source.loops import Loop, without_progress_bar
 from oddsmith.script.source.outline import Outline, base_of, mentioned, stored_into
 from oddsmith.script.source.statements import (
@@ -104,6 +105,12 @@ class Plan(Needs):
                 for field in ("body", "orelse", "finalbody"):
                     if block := getattr(part, field, None):
                         setattr(part, field, self._block(block, owner))
+        if isinstance(node, ast.While) and node not in self._loops and _steps_a_setting(node):
+            check: Any = parsed(
+                f"try:\n if not 0: break\nexcept BaseException: {RUN}.searches({node.lineno})", node
+            )[0]
+            check.body[0].test.operand = copy.test
+            copy.test, copy.body = expression("True", node), [check, *copy.body]
         if isinstance(copy, ast.With) and mentioned(*copy.items) & self._outline.displays:
             return copy.body
         if node in self._loops:
@@ -208,6 +215,14 @@ class Plan(Needs):
             case ast.stmt() if not isinstance(node, SCOPES):
                 return rewrite(node, self._set)
         return node
+
+
+def _steps_a_setting(node: ast.While) -> bool:
+    """Whether each pass moves a variable on by a fixed amount, and hands it to a call."""
+    steps = [step for statement in node.body if (step := added(statement))]
+    moved = {ast.unparse(target) for target, amount in steps if isinstance(amount, ast.Constant)}
+    calls = [n for n in walk([node]) if isinstance(n, ast.Call) and called_name(n) != "print"]
+    return not node.orelse and bool(moved & mentioned(*calls))
 
 
 def _direct(node: Any) -> Any:

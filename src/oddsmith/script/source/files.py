@@ -28,7 +28,7 @@ def parse(path: Path) -> ast.Module:
         guess = f" Did you mean {path.with_name(near[0])}?" if near else ""
         problem = "is a folder" if path.is_dir() else "does not exist"
         raise InputError(f"{path} {problem}.{guess} Give a model as FILE.py:FUNCTION.")
-    file = str(path.resolve())
+    remember_text(file := str(path.resolve()), None)
     try:
         text = path.read_text(detect_encoding(path.read_bytes(), str(path), also=_DECLARED))
         if path.suffix.lower() == ".ipynb":

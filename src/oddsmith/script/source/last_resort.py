@@ -23,9 +23,22 @@ def lone_loop(outline: Outline, loops: list[Loop]) -> Loop | None:
             if not steps:
                 return _printing(loop, outline)
             counts = all(ast.unparse(amount) == "1" for _, amount in steps)
-            shown = _only_printed({base_of(target) for target, _ in steps}, loop, outline)
+            names = {base_of(target) for target, _ in steps}
+            counts = counts or _only_counted(names, loop, outline)
+            shown = _only_printed(names, loop, outline)
             return replace(loop, averaged=True) if counts and shown else None
     return None
+
+
+def _only_counted(names: set[str], loop: Loop, outline: Outline) -> bool:
+    """Whether these are lists of results, of which the script only asks how often each occurs."""
+    nodes = walk([loop.owner or outline.module])
+    calls = [n for n in nodes if isinstance(n, ast.Call)]
+    counted = {getattr(c.func, "value", None) for c in calls if called_name(c) == "count"}
+    counted |= {a for c in calls if called_name(c) in ("Counter", "len") for a in c.args}
+    after = loop.node.end_lineno or loop.line
+    uses = {n for n in nodes if isinstance(n, ast.Name) and n.id in names and n.lineno > after}
+    return bool(uses) and uses <= counted
 
 
 def _only_printed(names: set[str], loop: Loop, outline: Outline) -> bool:

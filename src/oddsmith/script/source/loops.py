@@ -24,6 +24,7 @@ from oddsmith.script.source.stops import (
     is_division,
     without_stops,
 )
+from oddsmith.script.source.tables import with_rows_drawn
 
 OUTCOME = "_outcomes"
 """The tally of the loop that is written to call a function."""
@@ -138,6 +139,9 @@ def _as_loop(
             if not count:
                 index = _number_in(target, items)
             whole, length = drawn_in_rounds(node, index, scope, outline)
+            if whole is node.body and (drawn := with_rows_drawn(node, above, scope, outline)):
+                whole, length = drawn[0], _length(drawn[1], scope)
+                index, count = index * bool(count), length
             if count := count if index and count else length:
                 body = without_stops(whole, index)
                 averaged = _is_averaged(body, index, count, scope)
@@ -325,11 +329,22 @@ def _is_averaged(body: list[ast.stmt], index: str, count: ast.expr, scope: ast.A
     sums = mentioned(*(step[0] for node in walk(body) if (step := added(node))))
     sizes = _terms(count) - {"len", "range", "int", "abs", "0", "1"} | {index} | sums
     for node in walk([scope]):
-        if is_division(node) and mentioned(node.left) & sums and _terms(node.right) & sizes:
+        if (
+            is_division(node)
+            and mentioned(node.left) & sums
+            and (_terms(node.right) & sizes or _is_multiple(node.right, count))
+        ):
             return True
         if isinstance(node, ast.Call) and called_name(node) in AVERAGES and mentioned(node) & sums:
             return True
     return False
+
+
+def _is_multiple(divisor: ast.expr, count: ast.expr) -> bool:
+    """Five rounds of nine coins are averaged by 45. A power of ten may only change the unit."""
+    written = re.fullmatch(r"len\(range\((?:int\(0\), )?int\((\d+)\)\)\)", ast.unparse(count))
+    by, rounds = ast.unparse(divisor), int(written[1]) if written else 0
+    return by.isdecimal() and rounds >= 5 and int(by) % rounds == 0 and by.rstrip("0") != "1"
 
 
 def _terms(node: ast.expr) -> set[str]:

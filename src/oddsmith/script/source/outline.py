@@ -8,6 +8,7 @@ from pathlib import Path
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.effects import Effect, method_effects
+from oddsmith.model.code.source import place
 from oddsmith.model.code.syntax import SCOPES, walk
 from oddsmith.script.source.statements import IMPORTS, called_name, declared_global, roots
 
@@ -101,6 +102,10 @@ class Outline:
                 self.displays.add(name)
             if source.endswith("random") and alias.name not in _NO_DRAWS:
                 self._draws.add(name)
+
+    def is_own(self, line: int) -> bool:
+        """False for a line of a module that is read as a part of the script."""
+        return place(self.file, line).startswith(f"{Path(self.file).name}:")
 
     def reached(self, node: ast.AST) -> list[ast.AST]:
         """`node`, and the definitions that running it may lead to."""
