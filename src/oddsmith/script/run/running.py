@@ -100,14 +100,10 @@ class Run:
             raise self._spoilt[name][1].error
 
     def drawn_lists_in(self, lifting: Lifted) -> dict[str, int]:
-        """The lists drawn by the set-up that a round gets at, under whatever name."""
-        reach = lifting.reach()
-        own = {tally.place.rpartition(".")[2] for tally in lifting.tallies}
-        used = {
-            id(x)
-            for x in reach.values
-            if not own.issuperset(reach.names[id(x)]) or not reach.names[id(x)]
-        }
+        """The lists drawn by the set-up that a round is handed, alone or in another list."""
+        values = [*lifting.values.values()]
+        held = [item for x in values if type(x) in (list, tuple) for item in x]
+        used = set(map(id, [*values, *held]))
         return {name: line for name, (x, line) in self._drawn_lists.items() if id(x) in used}
 
     def skip(self, loop: Loop, frame: FrameType, tallies: Sequence[str]) -> None:
@@ -188,7 +184,8 @@ class Run:
         if step.draws or sources:
             line = step.node.lineno if step.draws else min(sources)
             self.drawn.update(dict.fromkeys([*step.stores, *step.gathers], line))
-            values = {name: look_up(name, sys._getframe(1)) for name in step.stores}
+            frame = sys._getframe(1)
+            values = {name: look_up(name, frame) for name in step.stores}
             self._drawn_lists |= {n: (x, line) for n, x in values.items() if type(x) is list}
         return False
 

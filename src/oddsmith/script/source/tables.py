@@ -79,7 +79,8 @@ def _statements_before(loop: ast.For, above: list[ast.AST]) -> list[ast.stmt]:
 
 def _rows(fill: ast.For, outline: Outline) -> dict[str, tuple[ast.stmt, ast.expr]]:
     """By table, the statement that adds one row to it in every round, and the row."""
-    index, found = ast.unparse(fill.target), {}
+    index = ast.unparse(fill.target)
+    found: dict[str, tuple[ast.stmt, ast.expr]] = {}
     match fill.iter:
         case ast.Call(ast.Name("range"), [_] | [ast.Constant(0), _]) if outline.draws(fill):
             pass
