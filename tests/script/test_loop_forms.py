@@ -290,11 +290,23 @@ def test_rows_that_are_not_as_they_were_drawn_are_not_drawn_again(run, rest):
     assert "hits" not in run(f"{TABLES}hits = 0\n{rest}\nprint(hits / 1000)").stdout
 
 
-def test_a_drawn_list_that_is_handed_on_under_another_name_is_noted(answer):
-    script = """
+@pytest.mark.parametrize("draw", ["random.sample(range(9), 4)", "np.random.randint(0, 9, 4)"])
+def test_a_drawn_list_that_is_handed_on_under_another_name_is_noted(answer, draw):
+    script = f"""
+        import numpy as np
         def chance(bags):
             return sum(random.choice(bags[0]) > 3 for _ in range(1000)) / 1000
-        bag = random.sample(range(9), 4)
+        bag = {draw}
         print(chance([bag]))
         """
     assert "'bag' is drawn once" in answer(script)["notes"][0]
+
+
+def test_a_count_may_be_read_by_get_with_no_default(means):
+    script = """
+        counts = {0: 0, 1: 0, 2: 0}
+        for _ in range(1000):
+            key = random.randrange(3)
+            counts[key] = counts.get(key) + 1
+        """
+    assert means(script) == [("counts", 1)]

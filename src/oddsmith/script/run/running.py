@@ -11,6 +11,7 @@ from oddsmith.errors import InputError, ModelError, OddsmithError
 from oddsmith.model.code import scopes
 from oddsmith.model.code.source import codes_in, place
 from oddsmith.model.failures import at_line, headline, located
+from oddsmith.model.shared.reach import is_array
 from oddsmith.script.function.loading import new_module
 from oddsmith.script.rounds.lifted import Lifted
 from oddsmith.script.rounds.lifting import Lifting
@@ -55,7 +56,7 @@ class Run:
         self._space = vars(new_module(outline.path.resolve()))
         self._originals: dict[CodeType, CodeType] = {}
         self._skipped, self._failures = 0, 0
-        self._drawn_lists: dict[str, tuple[list[Any], int]] = {}
+        self._drawn_lists: dict[str, tuple[Any, int]] = {}
         self._passes: Counter[int] = Counter()
         self._skipped_at_entry: dict[int, int] = {}
         self._spoilt: dict[int | str, tuple[Any, Unknown]] = {}  # by id, or by attribute name
@@ -100,7 +101,7 @@ class Run:
             raise self._spoilt[name][1].error
 
     def drawn_lists_in(self, lifting: Lifted) -> dict[str, int]:
-        """The lists drawn by the set-up that a round is handed, alone or in another list."""
+        """The lists and arrays drawn by the set-up that a round is handed, alone or in a list."""
         values = [*lifting.values.values()]
         held = [item for x in values if type(x) in (list, tuple) for item in x]
         used = set(map(id, [*values, *held]))
@@ -186,7 +187,9 @@ class Run:
             self.drawn.update(dict.fromkeys([*step.stores, *step.gathers], line))
             frame = sys._getframe(1)
             values = {name: look_up(name, frame) for name in step.stores}
-            self._drawn_lists |= {n: (x, line) for n, x in values.items() if type(x) is list}
+            self._drawn_lists |= {
+                n: (x, line) for n, x in values.items() if type(x) is list or is_array(x)
+            }
         return False
 
     def unanswered(self, line: int, name: str = "NAME") -> Unknown:

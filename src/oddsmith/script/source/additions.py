@@ -93,7 +93,7 @@ def _same(a: ast.AST, b: ast.AST) -> bool:
 
 def _is_old_value(value: ast.expr, target: ast.expr) -> bool:
     match value, target:
-        case ast.Call(ast.Attribute(whole, "get"), [key, ast.Constant(0)]), ast.Subscript():
+        case ast.Call(ast.Attribute(whole, "get"), [key, ast.Constant(0)] | [key]), ast.Subscript():
             return _same(ast.Subscript(whole, key, ast.Load()), target)
     return _same(value, target)
 
