@@ -124,6 +124,23 @@ def test_compiled_games_with_cycles(seeds):
         check_maze(2 * seed + 1)
 
 
+LATE_READ = """
+def game(rng):
+    deck = [1, 2, 3]
+    rng.shuffle(deck)
+    hand = []
+    cards = (hand[at] for at in range(2))
+    for _ in range(2):
+        hand.append(deck.pop())
+    return next(cards) if rng.decide([0, 1], seeing=()) else 0
+"""
+
+
+@pytest.mark.usefixtures("compiling")
+def test_a_hand_keeps_its_order_for_a_generator_made_before_it_is_dealt(tmp_path):
+    assert verdict(LATE_READ, tmp_path / "game.py") == "compiled"
+
+
 def maze(rng, rooms):
     at = total = 0
     while at >= 0:

@@ -183,6 +183,17 @@ def growing_die(rng):
     return sides % 7
 
 
+def test_a_game_of_turns_may_hold_a_generator():
+    def game(rng):
+        bonuses = (bonus for bonus in (3, 4))
+        total = 0
+        for turn in range(2):
+            total += rng.randint(1, 3) * rng.decide([0, 1], seeing=turn)
+        return total + next(bonuses)
+
+    assert odds.best(game).value == pytest.approx(7)
+
+
 def test_a_large_game_is_told_what_stands_in_the_way():
     with pytest.raises(odds.TooLargeError, match=r"turn by turn, since .*'sides'"):
         odds.best(growing_die, max_states=50)

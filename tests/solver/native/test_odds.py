@@ -37,6 +37,13 @@ GAMES = {
         for _ in range(3):
             total += twice()
         return total""",
+    "a sum that is added to itself": """
+        stake, rounds = 1, 0
+        while rounds < 4:
+            rounds += 1
+            if rng.randint(1, 2) == 1:
+                stake += stake
+        return stake""",
     "shared lists": """
         first = [0]
         second = first if rng.random() < 0.5 else [0]

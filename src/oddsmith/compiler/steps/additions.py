@@ -37,10 +37,11 @@ class Webs:
 def find_webs(listing: Listing, cells: set[str]) -> Webs:
     users, cell_of, read = listing.users(), dict[str, str](), set()
     excused: dict[Line, set[str]] = defaultdict(set)
-    for load in listing.lines():
-        if not (load.operation.startswith("load") and (cell := load.uses[0]) in cells):
-            continue
-        lines = _addition(load, cell, users)
+    loads = [x for x in listing.lines() if x.operation.startswith("load") and x.uses[0] in cells]
+    sources = {str(load.defines): load.uses[0] for load in loads}
+    for load in loads:
+        cell = load.uses[0]
+        lines = _addition(load, cell, users, sources)
         if lines is None:
             read.add(cell)
             continue
@@ -51,13 +52,17 @@ def find_webs(listing: Listing, cells: set[str]) -> Webs:
     return Webs(cell_of, dict(excused), cells - read)
 
 
-def _addition(load: Line, cell: str, users: dict[str, list[Line]]) -> list[Line] | None:
+def _addition(
+    load: Line, cell: str, users: dict[str, list[Line]], sources: dict[str, str]
+) -> list[Line] | None:
+    """The lines that add to a cell, if just one of the two terms comes from it."""
     old = str(load.defines)
     match users[old]:
         case []:
             return [load]
-        case [add] if (found := _SUM.fullmatch(add.operation)) and add.uses.count(old) == 1:
-            if found[1] == "sub" and found[2] != old:
+        case [add] if found := _SUM.fullmatch(add.operation):
+            terms = [sources.get(term) for term in add.uses]
+            if terms.count(cell) != 1 or (found[1] == "sub" and found[2] != old):
                 return None
             result, overflow = users[str(add.defines)]
             stores = users[str(result.defines)]

@@ -114,7 +114,7 @@ def _tidying(demand: Demand, variable: str, uses: list[ast.Name]) -> dict[Any, A
                     word == variable
                 ):
                     changes[node] = [node, placed(ast.Expr(_calling(decks.tidy, word, node)), node)]
-        passed.update(walk([top]))
+        passed.update(walk([top], (ast.GeneratorExp,)))  # which may run at any later time
     return changes
 
 

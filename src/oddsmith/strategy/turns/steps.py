@@ -18,6 +18,7 @@ from oddsmith.model.code.syntax import arguments, assign, call, clone, placed
 from oddsmith.model.outcomes import BadOutcome, as_outcome
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.lowering.jumps import has_jumps
+from oddsmith.solver.paths.signals import NeedsReplay, flying
 from oddsmith.solver.shortcuts import guards
 from oddsmith.solver.states.freezing import Freezer
 from oddsmith.solver.states.thawing import Key, thaw_all
@@ -39,7 +40,7 @@ class Values:
         return thaw_all(self._keys[number], [])[0]
 
     def number(self, value: Any) -> int:
-        key = self._freezer.pack([value])
+        key = self._packed([value])
         if key not in self._numbers:
             try:
                 as_outcome(value)
@@ -51,13 +52,20 @@ class Values:
 
     def numbers(self, variables: Mapping[str, Any]) -> dict[str, int]:
         self._freezer.aliased.clear()
-        self._freezer.pack(list(variables.values()))
+        self._packed(list(variables.values()))
         if self._freezer.aliased:
             raise Unfit("two of its variables share a list")
         return {word: self.number(value) for word, value in variables.items()}
 
     def may_change(self, number: int) -> bool:
         return type(self._keys[number][0]) is tuple
+
+    def _packed(self, values: list[Any]) -> Key:
+        try:
+            return self._freezer.pack(values)
+        except NeedsReplay as reason:
+            flying.remove(reason)
+            raise Unfit(str(reason)) from None
 
 
 @dataclass(eq=False)
