@@ -142,6 +142,43 @@ def test_a_hand_keeps_its_order_for_a_generator_made_before_it_is_dealt(tmp_path
     assert verdict(LATE_READ, tmp_path / "game.py") == "compiled"
 
 
+TWO_CARDS = """
+from typing import NamedTuple
+class Card(NamedTuple):
+    rank: int
+    suit: int
+class Ranked(Card):
+    def __eq__(self, other): return self.rank == other.rank
+    def __ne__(self, other): return self.rank != other.rank
+    def __hash__(self): return self.rank
+import math
+def game(rng):
+    deck = [{}]
+    rng.shuffle(deck)
+    mark = deck.pop()[1]
+    return int({}) if rng.decide([0, 1], seeing=()) else 0
+"""
+
+
+@pytest.mark.usefixtures("compiling")
+@pytest.mark.parametrize(
+    ("cards", "test", "is_compiled"),
+    [
+        ("Card(1, 0), Card(1, 1)", "mark", True),
+        ("('A', 0), ('A', 1)", "mark", True),
+        ("Ranked(1, 0), Ranked(1, 1)", "mark", False),
+        ("(1, 1), (1, True)", "mark is True", False),
+        ("(1, 0.0), (1, -0.0)", "math.copysign(1, mark) > 0", False),
+    ],
+)
+def test_equal_cards_that_can_be_told_apart(cards, test, is_compiled, tmp_path, monkeypatch):
+    monkeypatch.setattr("oddsmith.strategy.entry.problem_with", lambda solution: "")
+    (path := tmp_path / "game.py").write_text(TWO_CARDS.format(cards, test))
+    play = odds.best(runpy.run_path(str(path))["game"])
+    assert play.value == pytest.approx(0.5)
+    assert (method(play) == "compiled") == is_compiled
+
+
 def maze(rng, rooms):
     at = total = 0
     while at >= 0:

@@ -4,8 +4,8 @@ from typing import Any
 
 from oddsmith.compiler.library.intrinsics import (
     Span,
+    are_plain,
     at,
-    hash_of,
     is_uniform,
     next_below,
     refuse,
@@ -15,12 +15,8 @@ from oddsmith.compiler.library.intrinsics import (
 
 def stack(deck: Any) -> None:
     """Stands for a shuffle, if the deck is then read only by `take`."""
-    if not is_uniform(deck):
-        refuse("a deck of unlike cards is not explored in compiled code", "")
-    for card in deck:
-        hash_of(card)
-        if not isinstance(card, (int, str, tuple)):
-            refuse("a deck of objects is not explored in compiled code", "")
+    if not are_plain(deck):
+        refuse("a deck of objects, floats or unlike cards is not explored in compiled code", "")
     deck.sort()
 
 

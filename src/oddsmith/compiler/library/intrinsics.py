@@ -92,6 +92,10 @@ def is_uniform(items: Any) -> Any:
     """Whether all the items of a sequence are sure to be of one type."""
 
 
+def are_plain(items: Any) -> Any:
+    """Whether the items of a sequence are sure to be the same in every way if they are equal."""
+
+
 def not_yet() -> Any:
     """The first value of a variable that is not read before it is assigned. It has no type."""
 

@@ -22,6 +22,7 @@ from oddsmith.compiler.primitives import chunks
 from oddsmith.compiler.refusals import Mismatch, Unsupported
 
 _ZERO = integer(0)
+_COMPARISONS = ("__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__")
 
 
 def _changeable(value: Value) -> Value:
@@ -210,6 +211,19 @@ def _note(cx: Context, array: Value, fact: Value, clash: Value) -> Value:
 def _is_uniform(cx: Context, items: Value) -> Value:
     held = items.type.inner if is_tuple_record(items) else [arena.item_type(items.type)]
     return boolean(len({each.shape for typ in held for each in types.members(typ)}) <= 1)
+
+
+@lowers(intrinsics.are_plain)
+def _are_plain(cx: Context, items: Value) -> Value:
+    return boolean(_is_plain(arena.item_type(items.type)))
+
+
+def _is_plain(typ: types.Type) -> bool:
+    """Not so a float, for 0.0 == -0.0, nor one of several types, for 1 == True."""
+    if issubclass(typ.cls, tuple):
+        is_builtin = all(getattr(typ.cls, name) is getattr(tuple, name) for name in _COMPARISONS)
+        return is_builtin and all(map(_is_plain, typ.inner))
+    return typ == types.NEVER or issubclass(typ.cls, int | str)
 
 
 @lowers(intrinsics.zero_of)
