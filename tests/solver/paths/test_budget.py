@@ -43,7 +43,7 @@ def test_a_timeout_stops_even_code_that_never_draws(model):
 
 def test_a_loop_that_never_draws_and_never_ends(monkeypatch):
     monkeypatch.setattr(budget, "STALL_SECONDS", 0.3)
-    with pytest.raises(odds.TooLargeError, match=r"test_budget.py:2[78]: .*may never end"):
+    with pytest.raises(odds.TooLargeError, match=r"test_budget.py:2[89]: .*may never end"):
         odds.exact(spin)
 
 

@@ -75,7 +75,8 @@ class _SealedKey(str):
 _sealed_key = cache(_SealedKey)
 
 
-def _replace_items(holder: dict[str, Any], items: list[tuple[str, Any]]) -> None:
+def _replace_items(holder: dict[Any, Any], items: list[tuple[str, Any]]) -> None:
+    holder[None] = None  # from Python 3.13, an instance's dict would else keep its class's keys
     holder.clear()
     holder.update(items)
 

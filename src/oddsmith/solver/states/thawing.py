@@ -98,7 +98,8 @@ def plain_object(form: Frozen, objects: Objects) -> Any:
     _, kind, names, values = form
     value = object.__new__(kind)
     objects.append(value)
-    value.__dict__.update(zip(names, thaw_all(values, objects)))
+    # A new dict, since its own would compare a sealed name with those that its class has met.
+    object.__setattr__(value, "__dict__", dict(zip(names, thaw_all(values, objects))))
     return value
 
 
