@@ -43,7 +43,7 @@ except oddsmith.TooLargeError:
 seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 odds = {repr(outcome): p for outcome, p in found.items()}
 megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
-print(json.dumps([odds, found and found.states, seconds, megabytes]))
+print(json.dumps([odds, found.states if odds else 0, seconds, megabytes]))
 """
 
 

@@ -152,7 +152,7 @@ def _add_row(machine: Machine, memo: Memo, graph: Graph, at: int, node: int) -> 
         if chance and at >= 0:  # a product of chances can be too small for a float
             size = shifted(machine, memo, rows.targets[i])
             at = _add_edge(machine, graph, at, size, chance, rows.gains[i] / chance)
-            memo.counts[EFFORT] += 20
+            memo.counts[EFFORT] += 20 + 6 * size
     set_shifts(machine, memo, node, 0, 0)
     return at
 
