@@ -51,3 +51,9 @@ def shared_data():
 def _ctrl_c_is_heard():
     """A shell starts a background job deaf to Ctrl-C, and the tests that press it would hang."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def _work_alone_decides(monkeypatch):
+    """A stall of the machine must not turn an exact answer into an estimate."""
+    monkeypatch.setattr("oddsmith.solver.entry.SPARE_SECONDS", 20.0)

@@ -22,7 +22,7 @@ _ESSENTIAL = ("labels", "face_down", "partial_reads", "card_classes", "bulk")
 _WITHIN_A_TURN = ("repeats", "folds", "rewards")
 """Compiled code has its own ways to do what these do."""
 # The length of compiled code's turn against Python's, if that took no other shortcut or if it did.
-_LONG_TURN, _SHORT_TURN = 16, 1.5
+_LONG_TURN, _SHORT_TURN = 16, 2.5
 
 
 def sooner(

@@ -22,6 +22,7 @@ FULL = -4
 CHANCE, ENDED = 2, 3
 """The owners of the states at which neither player 0 nor player 1 moves."""
 _LONGEST_TURN = 1 << 28
+_SHORT_KEY = 32  # words; a longer one costs more to store than to find
 _FEW_FACES = 8
 
 
@@ -152,7 +153,7 @@ def _add_row(machine: Machine, memo: Memo, graph: Graph, at: int, node: int) -> 
         if chance and at >= 0:  # a product of chances can be too small for a float
             size = shifted(machine, memo, rows.targets[i])
             at = _add_edge(machine, graph, at, size, chance, rows.gains[i] / chance)
-            memo.counts[EFFORT] += 20 + 6 * size
+            memo.counts[EFFORT] += 20 + 6 * max(0, size - _SHORT_KEY)
     set_shifts(machine, memo, node, 0, 0)
     return at
 
