@@ -2,8 +2,8 @@
 
 Neither is always the quicker. Compiled code takes half a second to make, and then visits states a
 hundred times as fast. The Python engine has shortcuts, with which it may visit far fewer. So Python
-goes first, for as long as compiling would take, and each later turn is four times the last. Python
-starts afresh in each of its turns, and compiled code goes on from where it was.
+goes first, for as long as compiling would take, or twice that if a shortcut helps it. Each later
+turn is longer. Python starts afresh each time, and compiled code goes on from where it was.
 """
 
 from collections.abc import Callable, Collection, Iterator
@@ -49,8 +49,14 @@ def sooner(
             shortcuts.bar(reason, "native")
         return shortcuts.allows("native")
 
+    def may_switch_at_first() -> bool:
+        if not unmatched():
+            return may_switch()
+        budget.begin_turn(COMPILING, may_switch)
+        return False
+
     while True:
-        budget.begin_turn(turn, may_switch)
+        budget.begin_turn(turn, may_switch if slices else may_switch_at_first)
         try:
             return in_python()
         except TooLargeError as error:

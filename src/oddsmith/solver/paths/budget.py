@@ -85,7 +85,8 @@ class Budget:
         if self.work > self.max_work:
             self._stop(TOO_LONG)
         if self.work > self._turn_ends:
-            self._turn_ends, self.gave_way = math.inf, self._must_end()
+            self._turn_ends = math.inf  # before asking, since the answer may be another turn
+            self.gave_way = self._must_end()
             if self.gave_way:
                 self._stop(TOO_LONG)
         if (now := monotonic()) > self._next_look:
