@@ -130,6 +130,7 @@ LEFT_TO_PYTHON = {
     "return 2**62 * rng.randint(1, 2)": "64 bits",
     "print(f'{rng.choice([1, 0.5]):d}')": "this format",
     "return [rng.randint(1, 6) for _ in range(12)]": "too many paths|too long",
+    "hand = [rng.randint(1, 2)]\nhand += np.array([1])\nreturn len(hand)": r"`\+` between",
     "while True:\n    pass": "very long time",
     "def game(rng):\n    return rng.random() < 0.5 or game(rng)": "recursive",
     "class Piece: pass\ndef game(rng):\n    return len({Piece(), Piece()})": "is a key",

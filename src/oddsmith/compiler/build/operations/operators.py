@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import enum
 import operator
+from collections import deque
 from collections.abc import Callable
 from fractions import Fraction
 from types import FunctionType, ModuleType, NoneType, UnionType
@@ -60,7 +61,7 @@ def binary(cx: Context, op: str, left: Value, right: Value, *, in_place: bool = 
         if _goes_first(b.type, a.type, f"__r{op}__"):
             attempts = attempts[::-1] if attributes.method_of(b.type, f"__r{op}__") else []
         if in_place and hasattr(attributes.python_class(a.type), f"__i{op}__"):
-            attempts = [(f"__i{op}__", a, b)]
+            attempts = [] if _yields(a.type, b.type, op) else [(f"__i{op}__", a, b)]
 
         def refuse() -> Value:
             first, second = attributes.describe(a.type), attributes.describe(b.type)
@@ -76,6 +77,13 @@ def _goes_first(right: Type, left: Type, reflected: str) -> bool:
     base, derived = attributes.python_class(left), attributes.python_class(right)
     is_own = getattr(derived, reflected, None) is not getattr(base, reflected, None)
     return is_own and issubclass(derived, base)
+
+
+def _yields(left: Type, right: Type, op: str) -> bool:
+    """`items += array` is the array's sum: a sequence acts only after the operand has declined."""
+    is_sequence = issubclass(attributes.python_class(left), list | deque)
+    asked = hasattr(attributes.python_class(right), f"__r{op}__")
+    return is_sequence and asked and right not in NUMBERS
 
 
 def first_implemented(
