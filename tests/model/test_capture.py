@@ -203,6 +203,7 @@ def test_chance_that_nothing_else_notices_gets_a_note():
         "from random import randrange\ndef game(): return randrange(1.0, 4)",
         "def game():\n    from random import randint\n    return randint(1, 3.0)",
         "def game(): return random.Random().randint(1, 3.0)",
+        "own = random.Random()\ndef game(): return own.randint(1, 3.0)",
         "class D:\n    roll = random.randint\ndef game(): return D().roll(1, 3.0)",
         "def game():\n    roll = random.randint\n    roll(1, 2)\n    return roll(1, 3.0)",
         "d3 = functools.partial(random.randint, 1, 3.0)\ndef game(): return d3()",

@@ -7,7 +7,7 @@ themselves, which cost nothing extra to call.
 
 import random
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from types import BuiltinFunctionType, ModuleType
@@ -17,6 +17,7 @@ from oddsmith.model.capture.patches import Capture, Onlooker, patch_of, patches
 from oddsmith.model.code.cells import Cell
 from oddsmith.model.failures import explain
 from oddsmith.model.reading import Model
+from oddsmith.model.rng.arguments import RANGES_TAKE_FLOATS
 from oddsmith.model.rng.generator import Rng
 from oddsmith.model.rng.recognition import NUMPY_MAKERS, RANDOM_METHODS, draw_method, generator_kind
 from oddsmith.model.shared.carried import Snapshot
@@ -52,13 +53,12 @@ def capture(model: Model, rng: Rng, onlooker: Onlooker | None = None) -> Iterato
     """Inside the block the model draws from `rng`, and what it prints is dropped."""
     with ONE_AT_A_TIME, ExitStack() as undo:
         current, outer = Capture(rng, onlooker), Capture.current
-        if outer is None:
-            cells, patched = zip(*patches(), strict=True)
-            undo.callback(_set_all, cells, list(map(Cell.get, cells)))
-            _set_all(cells, patched)
+        for cell, patch in () if outer else patches():
+            _rebind(cell, patch, undo)
         _rebind(Cell(Capture, "current"), current, undo)
         _rebind(Cell(Refusal, "latest"), None, undo)
         rng._strategies = model.strategies
+        rng._takes_floats = RANGES_TAKE_FLOATS or model.takes_rng
         _rebind_users_generators(model, current, undo)
         watch = Watch(model, current)
         undo.callback(watch.snapshot.restore)
@@ -75,11 +75,6 @@ def capture(model: Model, rng: Rng, onlooker: Onlooker | None = None) -> Iterato
 def _rebind(cell: Cell, value: Any, undo: ExitStack) -> None:
     undo.callback(cell.set, cell.get())
     cell.set(value)
-
-
-def _set_all(cells: Iterable[Cell], values: Iterable[Any]) -> None:
-    for cell, value in zip(cells, values, strict=True):
-        cell.set(value)
 
 
 def _rebind_users_generators(model: Model, current: Capture, undo: ExitStack) -> None:

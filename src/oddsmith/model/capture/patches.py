@@ -14,13 +14,12 @@ import threading
 import time
 from collections.abc import Callable
 from functools import cache, partial
-from types import FrameType, MethodType
+from types import FrameType
 from typing import Any, NoReturn, Protocol, TextIO
 
 from oddsmith import progress
 from oddsmith.model.code.cells import Cell
 from oddsmith.model.code.source import is_users_file
-from oddsmith.model.rng.arguments import RANGES_TAKE_FLOATS
 from oddsmith.model.rng.generator import Rng
 from oddsmith.model.rng.recognition import NUMPY_MAKERS, RANDOM_METHODS, Kind, stand_in
 from oddsmith.model.shared.foreign import GLOBAL_RANDOM, uncaptured
@@ -50,8 +49,6 @@ class Capture:
         self.stand_ins = {kind: stand_in(kind, rng) for kind in kinds}
         if onlooker:
             self.stand_ins = {kind: onlooker.watched(self.stand_ins[kind]) for kind in kinds}
-        ranges = () if RANGES_TAKE_FLOATS else ("randint", "randrange")
-        self._strict = {name: _without_floats(self.stand_ins["random"], name) for name in ranges}
         self.onlooker = onlooker
         self.thread = threading.get_ident()
         self.disturbed = False  # whether something other than the game has used a real generator
@@ -67,9 +64,8 @@ class Capture:
         return _asides(caller) <= self._asides
 
     def method(self, kind: Kind, name: str) -> Any:
-        """What stands in for a library's method. It takes floats only where this Python does."""
-        strict = kind == "random" and self._strict.get(name)
-        return strict or getattr(self.stand_ins[kind], name)
+        """What stands in for a library's method."""
+        return getattr(self.stand_ins[kind], name)
 
     def adopt(self, generator: random.Random) -> dict[str, Any]:
         """The attributes that make a real `Random` draw from the game's generator."""
@@ -171,25 +167,11 @@ def _draw(owner: object, kind: Kind, name: str) -> Any:
     def patch(*args: Any, **kwargs: Any) -> Any:
         if current := Capture.current:
             if current.is_playing(sys._getframe(1)):
-                return current.method(kind, name)(*args, **kwargs)
+                return getattr(current.stand_ins[kind], name)(*args, **kwargs)
             current.disturbed = True
         return original(*args, **kwargs)
 
     return _named(patch, original)
-
-
-def _without_floats(rng: Any, name: str) -> MethodType:
-    """A method of `rng` that refuses floats. It is bound, so that a class may hold it."""
-    method = getattr(rng, name)
-
-    def patch(_: object, /, *args: Any, **kwargs: Any) -> Any:
-        for value in (*args, *kwargs.values()) if kwargs else args:
-            if type(value) is not int and isinstance(value, float):
-                raise TypeError(f"{name}() needs integers from Python 3.12 on; use int()")
-        return method(*args, **kwargs)
-
-    vars(patch)["patched_from"], patch.__name__ = method, name
-    return MethodType(patch, rng)
 
 
 def _refuse(message: str, current: Capture, *args: Any) -> NoReturn:

@@ -15,7 +15,7 @@ from oddsmith.dist import Dist
 T = TypeVar("T")
 
 RANGES_TAKE_FLOATS = sys.version_info < (3, 12)
-"""Whether `random.randint(1, 6.0)` is allowed. An `rng` parameter always allows it."""
+"""Whether `random.randint(1, 6.0)` is allowed. A model that takes `rng` may always do so."""
 
 # Far below any error bar, and above the default tolerance of an exact result.
 _NEGLIGIBLE = 1e-9

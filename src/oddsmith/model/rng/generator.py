@@ -34,6 +34,8 @@ class Rng:
     # Set by a failed `require`, for a game whose bare `except:` catches the signal.
     _rejected = False
     _strategies: decisions.Strategies = ()
+    # Whether a range may end at 6.0. It may not, for a model that has only `random` from 3.12 on.
+    _takes_floats = True
 
     def draw(self, dist: Mapping[T, Any]) -> T:
         """One outcome of a `Dist`, such as `dice("2d6+3")`."""
@@ -83,12 +85,14 @@ class Rng:
 
     def randrange(self, start: int, stop: int | None = None, step: int = 1) -> int:
         """One value of `range(start, stop, step)`."""
+        if not self._takes_floats and any(isinstance(end, float) for end in (start, stop, step)):
+            raise TypeError("a range to draw from needs integers from Python 3.12 on; use int()")
         first, step, count = arguments.checked_range(start, stop, step)
         return first + step * self._below(count)
 
     def randint(self, a: int, b: int) -> int:
         """A whole number from `a` to `b`, both included."""
-        if b < a:
+        if b < a and type(a) is int is type(b):
             raise ValueError(f"cannot draw from the empty range from {a} to {b}")
         return self.randrange(a, b + 1)
 
