@@ -6,6 +6,7 @@ goes first, for as long as compiling would take, or twice that if a shortcut hel
 turn is longer. Python starts afresh each time, and compiled code goes on from where it was.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterator
 from importlib.util import find_spec
 from typing import TypeVar
@@ -40,6 +41,7 @@ def sooner(
     """
     slices: Iterator[T | None] | None = None
     turn = COMPILING if turn is None else turn
+    doubled = budget.work + turn + COMPILING
 
     def unmatched() -> set[str]:
         return {name for name, _, _ in shortcuts.taken} - {*_WITHIN_A_TURN, *matched()}
@@ -49,14 +51,14 @@ def sooner(
             shortcuts.bar(reason, "native")
         return shortcuts.allows("native")
 
-    def may_switch_at_first() -> bool:
-        if not unmatched():
-            return may_switch()
-        budget.begin_turn(COMPILING, may_switch)
-        return False
+    def more_work() -> float:
+        """How much longer Python may go on, once its turn is over."""
+        if not slices and budget.work < doubled and unmatched():
+            return doubled - budget.work
+        return 0 if may_switch() else math.inf
 
     while True:
-        budget.begin_turn(turn, may_switch if slices else may_switch_at_first)
+        budget.begin_turn(turn, more_work)
         try:
             return in_python()
         except TooLargeError as error:

@@ -7,20 +7,20 @@ model is blamed only for an error that plain play raises, or that outlasts the s
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
 
 from oddsmith.dist import Dist, solved
-from oddsmith.errors import TooLargeError
+from oddsmith.errors import OddsmithError, TooLargeError
 from oddsmith.model.failures import explain, headline
 from oddsmith.model.reading import Model
 from oddsmith.solver.alternation import sooner
 from oddsmith.solver.audit import Audit, audit, raised_in_play
-from oddsmith.solver.explore.games import Odds, solving
+from oddsmith.solver.explore.games import Games, Odds
 from oddsmith.solver.explore.stopping import RAISED, Crashed
-from oddsmith.solver.paths.budget import Budget
+from oddsmith.solver.paths.budget import COMPILING, Budget
 from oddsmith.solver.paths.signals import OnlySimulable
 from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 
@@ -90,7 +90,7 @@ class Attempts:
         model, tolerance, budget = self.model, self.tolerance, self.budget
 
         def in_python() -> Odds:
-            with solving(model, self.fractions, tolerance, budget, shortcuts) as games:
+            with Games.solving(model, self.fractions, tolerance, budget, shortcuts) as games:
                 return games.odds()
 
         def natively() -> Iterator[Odds | None]:
@@ -100,7 +100,23 @@ class Attempts:
 
         if self.fractions:
             shortcuts.bar("it has no fractions", "native")
-        return sooner(in_python, natively, budget, shortcuts)
+        odds = sooner(in_python, natively, budget, shortcuts)
+        return self._with_ways_out(odds, shortcuts) if odds.never_ends else odds
+
+    def _with_ways_out(self, odds: Odds, shortcuts: Shortcuts) -> Odds:
+        """A loop's way out may be too unlikely for a float. Fractions tell, if they are quick."""
+        if self.fractions:
+            return odds
+        budget, same = Budget(None, None, COMPILING, 1), Shortcuts(shortcuts.off)
+        with (
+            suppress(OddsmithError),
+            Games.solving(self.model, True, self.tolerance, budget, same) as games,
+        ):
+            finer = games.odds()
+            if finer.never_ends + finer.missing < odds.never_ends * (1 - 1e-9):
+                outcomes = {outcome: float(p) for outcome, p in finer.outcomes.items()}
+                return Odds(outcomes, float(finer.missing), float(finer.never_ends))
+        return odds
 
     @cached_property
     def _played(self) -> Audit:

@@ -12,7 +12,7 @@ from oddsmith.model.reading import Model, read_model
 from oddsmith.model.rng.decisions import Strategy
 from oddsmith.solver.attempts import QUICK_WORK, Attempts
 from oddsmith.solver.audit import audit
-from oddsmith.solver.explore.games import Odds, solving
+from oddsmith.solver.explore.games import Games, Odds
 from oddsmith.solver.paths.budget import MOST_STATES, Budget
 from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 
@@ -87,7 +87,7 @@ def transitions(
 ) -> Iterator[Callable[[Sequence[Any]], Iterator[dict[Hashable, Any]]]]:
     """Gives the function from some states to the probability of each next one, for each in turn."""
     budget = budget or Budget()
-    with solving(model, fractions, _STEP_TOLERANCE, budget, Shortcuts()) as games:
+    with Games.solving(model, fractions, _STEP_TOLERANCE, budget, Shortcuts()) as games:
         numbers, together = count(1), 1
 
         def rows(states: Sequence[Any]) -> Iterator[dict[Hashable, Any]]:

@@ -56,6 +56,35 @@ def test_a_game_that_may_never_end():
     assert (found["over"], found.never_ends) == (Fraction(3, 4), Fraction(1, 4))
 
 
+def types_a_page(rng):
+    return all(rng.randrange(26) == 0 for _ in range(300))
+
+
+def monkey(rng):
+    while not types_a_page(rng):
+        pass
+    return "over"
+
+
+def monkey_by_recursion(rng):
+    return "over" if types_a_page(rng) else monkey_by_recursion(rng)
+
+
+def monkey_or_stalemate(rng):
+    stuck = rng.randint(1, 4) == 1
+    while stuck or sum(rng.randint(1, 6) for _ in range(450)) > 450:
+        pass
+    return "over"
+
+
+@pytest.mark.parametrize(
+    ("model", "ends"), [(monkey, 1), (monkey_by_recursion, 1), (monkey_or_stalemate, 0.75)]
+)
+def test_a_way_out_that_is_too_unlikely_for_a_float_is_still_a_way_out(model, ends):
+    found = odds.exact(model)
+    assert (found["over"], found.never_ends) == pytest.approx((ends, 1 - ends))
+
+
 def test_st_petersburg_has_no_mean():
     def pot(rng):
         prize = 2

@@ -2,14 +2,13 @@
 
 import ast
 from collections.abc import Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from types import FunctionType
 from typing import Any
 
 from oddsmith.errors import ModelError, TooLargeError
-from oddsmith.model.capture.binding import capture
 from oddsmith.model.code.mentions import first_use
 from oddsmith.model.code.source import read_source
 from oddsmith.model.failures import at_line
@@ -20,8 +19,7 @@ from oddsmith.solver.choices.frames import Frames
 from oddsmith.solver.choices.histories import Histories
 from oddsmith.solver.choices.pausing import HiddenDecision, PausingEngine, Undecided
 from oddsmith.solver.explore.games import Games
-from oddsmith.solver.explore.generator import BranchingRng
-from oddsmith.solver.explore.stopping import RAISED, explained
+from oddsmith.solver.explore.stopping import Advice
 from oddsmith.solver.facts.reads import ORDER
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.facts.unit import KEPT, ModelContext, Unit
@@ -32,14 +30,12 @@ from oddsmith.solver.paths.replay import Chooser
 from oddsmith.solver.paths.signals import (
     Crash,
     HiddenDraw,
-    Inexact,
     NeedsReplay,
     Overrun,
     Restart,
     Retry,
     flying,
 )
-from oddsmith.solver.paths.weights import Floats, Fractions
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 from oddsmith.solver.shortcuts.face_down.shuffling import same_cards
 from oddsmith.solver.shortcuts.rewards import running_totals
@@ -81,7 +77,10 @@ def explore(model: Model, fractions: bool, budget: Budget, shortcuts: Shortcuts)
         deals = shortcuts.was_taken("face_down") and rewritten()[0] is not model
         return "tallies", *("face_down", "card_classes", "order") * deals
 
-    in_python = partial(_in_python, model, fractions, budget, shortcuts)
+    def in_python() -> ChoiceGraph:
+        with _Choices.solving(model, fractions, _TOLERANCE, budget, shortcuts) as choices:
+            return choices.graph()
+
     return sooner(in_python, natively, budget, shortcuts, turn=_FIRST_TURN, matched=matched)
 
 
@@ -101,37 +100,19 @@ def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
 def sampled_decisions(model: Model, most: int) -> list[tuple[View, Mapping[str, Any]]]:
     """The view and the variables at each decision among a game's first states."""
     found: list[tuple[View, Mapping[str, Any]]] = []
-    with suppress(TooLargeError):
-        _in_python(model, False, Budget(most), Shortcuts(), found)
+    with (
+        suppress(TooLargeError),
+        _Choices.solving(model, False, _TOLERANCE, Budget(most), Shortcuts()) as choices,
+    ):
+        try:
+            choices.graph()
+        finally:
+            found += choices.decisions()
     return found
 
 
-def _in_python(
-    model: Model, fractions: bool, budget: Budget, shortcuts: Shortcuts, sample: Any = None
-) -> ChoiceGraph:
-    rng, numbers = BranchingRng(), Fractions() if fractions else Floats()
-    with capture(model, rng) as watch:
-        try:
-            with budget.enforced():
-                choices = _Choices(model, rng, watch, numbers, _TOLERANCE, budget, shortcuts)
-                with closing(choices.reprs):
-                    try:
-                        return choices.graph()
-                    finally:
-                        if sample is not None:
-                            sample += choices.decisions()
-        except (Overrun, Inexact, Crash) as signal:
-            error = explained(signal, model, watch, budget)
-            if isinstance(error, TooLargeError) or isinstance(signal, Inexact):
-                error.args = (str(error).replace("simulate()", "simulate() with a strategy", 1),)
-            error.args = (str(error).replace(RAISED, _RAISED), *error.args[1:])
-            raise error from getattr(signal, "error", None)
-        finally:
-            budget.in_model = False
-            flying.clear()
-
-
 class _Choices(Games):
+    advice = Advice("simulate() with a strategy", _RAISED)
     _frames: Frames | None = None
 
     def _begin(self) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from oddsmith.dist import Probability
-from oddsmith.errors import ModelError
+from oddsmith.errors import ModelError, OddsmithError
 from oddsmith.model.capture.binding import Watch, capture
 from oddsmith.model.outcomes import as_outcome
 from oddsmith.model.reading import Model
@@ -17,7 +17,7 @@ from oddsmith.solver.explore.engine import Engine, Restore
 from oddsmith.solver.explore.generator import BranchingRng
 from oddsmith.solver.explore.program import Program
 from oddsmith.solver.explore.running import Run
-from oddsmith.solver.explore.stopping import explained
+from oddsmith.solver.explore.stopping import Advice, explained
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.lowering.segments.call_sites import MISSING, NEVER_ENDS, REJECTED, Site
 from oddsmith.solver.paths.assumptions import Assumptions, FailedAssumptions
@@ -59,6 +59,8 @@ class Odds:
 class Games:
     """A model inside `capture`, ready to be solved from its start or from any state."""
 
+    advice = Advice()
+
     def __init__(
         self,
         model: Model,
@@ -92,15 +94,33 @@ class Games:
         self._values: list[Any] = []
         self._begin()
 
+    @classmethod
+    @contextmanager
+    def solving(
+        cls, model: Model, fractions: bool, tolerance: float, budget: Budget, shortcuts: Shortcuts
+    ) -> Iterator[Self]:
+        """Capture the model's randomness, and put everything back afterwards."""
+        rng, numbers = BranchingRng(), Fractions() if fractions else Floats()
+        with capture(model, rng) as watch:
+            try:
+                with budget.enforced():
+                    games = cls(model, rng, watch, numbers, tolerance, budget, shortcuts)
+                    with closing(games.reprs):
+                        yield games
+            except (Overrun, Inexact, Crash) as signal:
+                error = explained(signal, model, watch, budget, cls.advice)
+                raise error from getattr(signal, "error", None)
+            finally:
+                budget.in_model = False
+                flying.clear()
+
     def odds(self, *state: Any) -> Odds:
         """The odds of one game, or of one step from `state`."""
         self._budget.in_model = True
         try:
             return self._refined(state)
         except (Overrun, Inexact, Crash) as signal:
-            raise explained(signal, self._model, self._watch, self._budget) from getattr(
-                signal, "error", None
-            )
+            raise self._explained(signal) from getattr(signal, "error", None)
         finally:
             self._budget.in_model = False
             flying.clear()
@@ -144,7 +164,7 @@ class Games:
                 row[after] = row[after] + weight if after in row else weight
         except Overrun as signal:
             flying.clear()
-            raise explained(signal, self._model, self._watch, self._budget) from None
+            raise self._explained(signal) from None
         except (Signal, ModelError):
             self._begin()  # the full way then meets the same thing, and deals with it
             return None
@@ -154,6 +174,9 @@ class Games:
             public = self._numbers.public
             return [{after: public(p) for after, p in row.items()} for row in rows]
         return rows
+
+    def _explained(self, signal: BaseException) -> OddsmithError:
+        return explained(signal, self._model, self._watch, self._budget, self.advice)
 
     def _begin(self) -> None:
         flying.clear()
@@ -278,21 +301,3 @@ class Games:
     def _arguments(self, state: tuple[Any, ...]) -> tuple[tuple[Any, ...], tuple[str, ...]]:
         args, named = self._model.call_arguments(self._rng, *state)
         return (*args, *named.values()), tuple(named)
-
-
-@contextmanager
-def solving(
-    model: Model, fractions: bool, tolerance: float, budget: Budget, shortcuts: Shortcuts
-) -> Iterator[Games]:
-    """Capture the model's randomness, and put everything back afterwards."""
-    rng, numbers = BranchingRng(), Fractions() if fractions else Floats()
-    with capture(model, rng) as watch:
-        try:
-            with budget.enforced():
-                games = Games(model, rng, watch, numbers, tolerance, budget, shortcuts)
-                with closing(games.reprs):
-                    yield games
-        except Overrun as signal:  # the watchdog's, between two games
-            raise explained(signal, model, watch, budget) from None
-        finally:
-            flying.clear()

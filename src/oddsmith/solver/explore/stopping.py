@@ -1,6 +1,7 @@
 """Turns the signals that stop the engine into errors for the user."""
 
 import traceback
+from typing import NamedTuple
 
 from oddsmith.errors import ModelError, OddsmithError, TooLargeError
 from oddsmith.model.capture.binding import Watch
@@ -14,18 +15,26 @@ from oddsmith.solver.paths.signals import (
     OnlySimulable,
 )
 
-_SHRINK = "Keep only what the rules need, or use simulate()."
 RAISED = (
     "Some games reach this line. To replay one, run simulate() or --trials 1000000: "
     "that error gives the seed and the game to trace."
 )
 
 
+class Advice(NamedTuple):
+    """What errors suggest: the way to get an estimate, and what to make of a line that raised."""
+
+    simulate: str = "simulate()"
+    raised: str = RAISED
+
+
 class Crashed(ModelError):
     """A game raised while it was being solved, which may or may not be the model's doing."""
 
 
-def explained(signal: BaseException, model: Model, watch: Watch, budget: Budget) -> OddsmithError:
+def explained(
+    signal: BaseException, model: Model, watch: Watch, budget: Budget, advice: Advice
+) -> OddsmithError:
     """The error that tells the user what stopped the solving, where, and what to do."""
     if isinstance(signal, Crash):
         if isinstance(signal.error, TooLargeError):
@@ -36,15 +45,16 @@ def explained(signal: BaseException, model: Model, watch: Watch, budget: Budget)
         watch.check()  # carried state is the likelier cause
         if isinstance(signal.error, OddsmithError):
             return explain(signal.error, model)
-        return Crashed(*explain(signal.error, model, RAISED).args)
+        return Crashed(*explain(signal.error, model, advice.raised).args)
     if isinstance(signal, Inexact):
-        problem = f"{signal}, so there is no exact table of odds. Use simulate() or solve()."
+        problem = f"{signal}, so there is no exact table of odds. Use {advice.simulate} or solve()."
         return OnlySimulable(located(signal, problem, model.place))
     reason = str(signal) or budget.alarm
+    shrink = f"Keep only what the rules need, or use {advice.simulate}."
     count, variable, line, file = max(getattr(signal, "suspects", []), default=(0, "", 0, ""))
     if count > 1 and "paths" not in reason and "never end" not in reason:
         return TooLargeError(
-            at_line(file, line, f"{reason}; {variable} takes at least {count:,} values. {_SHRINK}")
+            at_line(file, line, f"{reason}; {variable} takes at least {count:,} values. {shrink}")
         )
-    advice = "Check its way out." if "never end" in reason else _SHRINK
-    return TooLargeError(located(signal, f"{reason}. {advice}", model.place))
+    fix = "Check its way out." if "never end" in reason else shrink
+    return TooLargeError(located(signal, f"{reason}. {fix}", model.place))

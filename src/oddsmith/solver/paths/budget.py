@@ -68,9 +68,9 @@ class Budget:
         """Whether the last turn was cut short only for the sake of another engine."""
         self.begin_turn()
 
-    def begin_turn(self, work: float = math.inf, must_end: Callable[[], bool] = bool) -> None:
-        """After so much more work, ask whether another engine should have a turn."""
-        self._turn_ends, self._must_end = self.work + work, must_end
+    def begin_turn(self, work: float = math.inf, more: Callable[[], float] = float) -> None:
+        """After so much work, ask for `more`. With none, another engine is to have a turn."""
+        self._turn_ends, self._more = self.work + work, more
         self.gave_way &= work == math.inf
 
     @property
@@ -85,8 +85,8 @@ class Budget:
         if self.work > self.max_work:
             self._stop(TOO_LONG)
         if self.work > self._turn_ends:
-            self._turn_ends = math.inf  # before asking, since the answer may be another turn
-            self.gave_way = self._must_end()
+            more = self._more()
+            self._turn_ends, self.gave_way = self.work + (more or math.inf), not more
             if self.gave_way:
                 self._stop(TOO_LONG)
         if (now := monotonic()) > self._next_look:
