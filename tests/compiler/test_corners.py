@@ -142,6 +142,48 @@ def test_numpys_strings_are_not_taken_for_pythons(test):
     refuses(f"x = np.random.choice(['a', 'b'])\nreturn {test}", "NumPy's strings")
 
 
+ARRAYS = """\
+n = rng.randint(1, 3)
+a, words, grid = np.array([1, 2, 3]), np.array(["1", "2", "3"]), np.array([[1, 2], [3, n]])"""
+
+
+def test_an_array_is_filled_with_the_very_value():
+    filled = ["~np.full(2, a[1] > n)", "math.copysign(1, np.full(2, -0.0 * n)[0])"]
+    agree(returning(ARRAYS, filled))
+
+
+@pytest.mark.parametrize("test", ["grid[0] in [grid[0]]", "list(grid) == list(grid)"])
+def test_a_row_is_not_found_by_its_identity(test):
+    assert set(agree(model_of(f"{ARRAYS}\nreturn {test}"), hands_back=True).counts) == {
+        "raised ValueError"
+    }
+
+
+@pytest.mark.parametrize(
+    ("expression", "why"),
+    [
+        ("np.where(a > n, '1', '0')", "on strings"),
+        ("np.maximum(words, '2')", "on strings"),
+        ("words * n", "on strings"),
+        ("words.sum()", "on strings"),
+        ("words.cumsum()", "on strings"),
+        ("words.max()", "on strings"),
+        ("np.abs(n > 1)", "of a boolean"),
+        ("np.sqrt(a > n)", "of a boolean"),
+        ("(a > n) ** 2", "of a boolean"),
+        ("np.zeros(n > 1)", "a boolean as a size"),
+        ("grid.sum(axis=n > 1)", "or an axis"),
+        ("np.clip(a, None, None)", "no bound"),
+        ("math.trunc(a[0])", "trunc"),
+        ("grid[0] is grid[0]", "`is` on"),
+        ("a[0] != 'a'", "comparing"),
+        ("a[0] > Fraction(1, 2)", "comparing"),
+    ],
+)
+def test_what_numpy_does_in_its_own_way_does_not_compile(expression, why):
+    refuses(f"{ARRAYS}\nreturn {expression}", why)
+
+
 def test_other_questions_about_strings_compile():
     agree(model_of("return isinstance(np.random.choice(['a', 'b']), str)"))
     agree(model_of("return type(rng.choice(['a', 1])) is str"))

@@ -69,6 +69,23 @@ def a_huge_float_ends_a_game_of_turns(rng):
     return total + 1e17 - 1e17
 
 
+def a_truth_is_returned_with_one_of_numpys(rng):
+    total = True
+    if rng.decide([0, 1], seeing=()):
+        total -= 1
+    return total + (np.array([1, 2])[1] > 1)
+
+
+def numpys_truths_are_added_to_a_truth(rng):
+    free, total = [1, 2], False
+    while free:
+        die = rng.randint(1, 2)
+        box = rng.decide(free, seeing=(free, die))
+        free.remove(box)
+        total += np.array([box, die]).sum() > 1
+    return total
+
+
 def compiled_first(in_python, compiled, *args, **options):
     with suppress(Unexplored):
         return next(filter(None, compiled()))
@@ -87,6 +104,8 @@ def compiled_first(in_python, compiled, *args, **options):
         (a_huge_whole_number_does_not_swallow_it, 2),
         (two_huge_totals_cancel, 2),
         (a_huge_float_ends_a_game_of_turns, 0),
+        (a_truth_is_returned_with_one_of_numpys, 1),
+        (numpys_truths_are_added_to_a_truth, 1),
     ],
 )
 def test_the_value_is_pythons_own_without_the_audit(game, value, way, monkeypatch):

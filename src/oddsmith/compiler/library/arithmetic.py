@@ -32,13 +32,19 @@ def whole(number: Any, /) -> Any:
     return bits_of(bare(number))
 
 
-@replaces(int, math.trunc)
+@replaces(int)
 @splits
 def to_int(value: Any = 0, /) -> Any:
     plain = bare(value)
     if isinstance(plain, str):
         return strings.whole_number(plain)
     return truncated(plain) if isinstance(plain, float) else whole(plain)
+
+
+@replaces(math.trunc)
+@splits
+def truncate(number: Any, /) -> Any:
+    return int(number) if isinstance(number, int | float) else mismatch("trunc() of this value")
 
 
 @replaces(float)

@@ -4,6 +4,8 @@ from collections import deque
 from enum import Enum
 from typing import Any
 
+import numpy as np
+
 from oddsmith.compiler.library.intrinsics import (
     decision,
     each,
@@ -36,6 +38,13 @@ def summable(term: Any) -> Any:
     if not -LARGEST_TERM <= term <= LARGEST_TERM:
         give_up("a running total meets a value that may round it away")
     return term
+
+
+def first_total(total: Any) -> Any:
+    """The same for a total's first value. To a boolean, one of NumPy's would add by `or`."""
+    if isinstance(total, (bool, np.bool_)):
+        give_up("a running total starts as a boolean")
+    return summable(total)
 
 
 @splits

@@ -140,7 +140,8 @@ def _earn_first_value(tree: Any, total: str, sign: int) -> None:
     after = [at + 1 for at, node in enumerate(tree.body) if total in scopes.writes(node)]
     at, like = max(after, default=0), tree.body[0]
     emptied = placed(ast.AugAssign(ast.Name(total, ast.Store()), ast.Sub(), name(total)), like)
-    tree.body[at:at] = [_earned(sign, _summable(name(total)), like), emptied]
+    first = call(ast.Constant(cast(Any, decisions.first_total)), name(total))
+    tree.body[at:at] = [_earned(sign, first, like), emptied]
 
 
 def _earned(sign: int, amount: ast.expr, like: ast.AST) -> ast.stmt:

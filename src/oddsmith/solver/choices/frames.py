@@ -168,9 +168,9 @@ class Frames:
                 raise flying[0]
 
     def amount(self, form: Any) -> Any:
-        """What a running total holds."""
+        """What a running total holds: no boolean, to which one of NumPy's would add by `or`."""
         value = thaw(form, [])
-        if type(value) not in (int, bool, float, Fraction) or not abs(value) <= LARGEST_TERM:
+        if type(value) not in (int, float, Fraction) or not abs(value) <= LARGEST_TERM:
             reason = f"a running total holds a {type(value).__name__} that it cannot count apart"
             self.chooser.assumptions.shortcuts.bar(reason, "rewards")
             raise Restart

@@ -72,7 +72,10 @@ class Cards:
         self.gathers = bool(self._totals)
         given = dict(question.model.arguments)
         given = runner(unit, [*before, placed(ast.Pass(), turn[0])], list(given))(*given.values())
-        self._earned = self._reward({k: summable(given[k]) for k in given.keys() & self._totals})
+        firsts = {k: summable(given[k]) for k in given.keys() & self._totals}
+        if any(isinstance(first, bool | np.bool_) for first in firsts.values()):
+            raise Unfit("a running total starts as a boolean")
+        self._earned = self._reward(firsts)
         named = scopes.reads(*turn, *ending)
         self._first = self.values.numbers({k: v for k, v in given.items() if k in named})
         changing = {k for k, number in self._first.items() if self.values.may_change(number)}

@@ -7,6 +7,8 @@ import enum
 import operator
 from fractions import Fraction
 
+import numpy as np
+
 from oddsmith.compiler.build import flow, memory
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, numbers, operators
@@ -58,7 +60,7 @@ def same(cx: Context, left: Value, right: Value) -> Value:
     def equal() -> Value:
         return operators.truth(cx, compare(cx, "eq", left, right))
 
-    if isinstance(left.type, Heap) and left.type.cls is right.type.cls:
+    if isinstance(left.type, Heap) and left.type.cls is right.type.cls is not np.ndarray:
         return flow.choose(cx, _same_word(cx, left, right), lambda: TRUE, equal)
     return equal()
 
@@ -69,7 +71,8 @@ def identical(cx: Context, left: Value, right: Value) -> Value:
             return FALSE
         if isinstance(a.type, Fixed) or a.type == b.type == _EMPTY:
             return TRUE
-        if isinstance(a.type, Heap) or a.type in types.BOOLS:
+        # NumPy makes a new array for a row each time, and compiled code does not.
+        if (isinstance(a.type, Heap) and a.type.cls is not np.ndarray) or a.type in types.BOOLS:
             return _same_word(cx, a, b)
         raise Mismatch(f"`is` on {attributes.describe(a.type)}", "Use ==")
 
@@ -107,6 +110,8 @@ def _compare(cx: Context, op: str, a: Value, b: Value) -> Value:
     if isinstance(a.type, Fixed) and b.type in NUMBERS:
         op, a, b = _MIRRORED[op], b, a
     if a.type in NUMBERS and isinstance(b.type, Fixed) and b.type.cls in (int, Fraction):
+        if a.type in types.NUMPY:  # the result may be NumPy's boolean or Python's
+            raise Mismatch("comparing a NumPy number with this", "Use int() or float() on it")
         return _with_rational(cx, op, a, b.type.obj)
     if isinstance(known(a), str) and isinstance(known(b), str):
         return boolean(getattr(operator, op)(known(a), known(b)))
@@ -144,8 +149,8 @@ def _has_plain_equality(typ: Type, other: Type) -> bool:
     """Whether Python, too, would by now have fallen back on identity."""
     if isinstance(typ, Fixed):
         return operators.is_atom(typ) or (typ.cls is int and other.cls is not int)
-    if typ in types.NUMPY:  # it would be compared with each item of a sequence
-        return isinstance(other, Fixed | Scalar)
+    if typ in types.NUMPY:  # it would be compared with each item of a sequence, or give its boolean
+        return isinstance(other, Fixed)
     if isinstance(typ, Scalar) or attributes.method_of(typ, "__eq__"):
         return True
     return classes.equals_only_itself(attributes.python_class(typ))

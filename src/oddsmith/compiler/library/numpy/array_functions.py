@@ -18,17 +18,24 @@ from oddsmith.compiler.library.intrinsics import (
     zero_of,
 )
 from oddsmith.compiler.library.numpy.arrays import (
+    BOOLS,
     SCALARS,
     array_of,
     as_array,
     combined,
     converter,
     filled_with,
+    number,
+    wide_number,
 )
-from oddsmith.compiler.library.numpy.matrices import Matrix, from_rows, of_rows, of_shape
+from oddsmith.compiler.library.numpy.matrices import (
+    Matrix,
+    from_rows,
+    of_rows,
+    of_shape,
+    strictly_whole,
+)
 from oddsmith.compiler.library.registry import replaces, splits
-
-_BOOLS = (bool, np.bool_)
 
 
 @replaces(np.array)
@@ -52,12 +59,12 @@ def any_array(a: Any) -> Any:
 def shaped(item_at: Any, shape: Any) -> Any:
     """A new array, with its items made in order."""
     if not isinstance(shape, tuple):
-        return filled_with(item_at, index(shape))
+        return filled_with(item_at, strictly_whole(shape))
     if len(shape) == 1:
-        return filled_with(item_at, index(shape[0]))
+        return filled_with(item_at, strictly_whole(shape[0]))
     if len(shape) != 2:
         mismatch("an array of over two dimensions", "Use lists of lists")
-    return of_shape(item_at, index(shape[0]), index(shape[1]))
+    return of_shape(item_at, strictly_whole(shape[0]), strictly_whole(shape[1]))
 
 
 def _of_method(name: str) -> Any:
@@ -77,15 +84,15 @@ def _along_rows(a: Any, function: Any) -> Any:
     return function(as_array(a))
 
 
-def _of_one(function: Any) -> Any:
+def _of_one(function: Any, checked: Any = wide_number) -> Any:
     @splits
     def each_item(x: Any, /) -> Any:
         if isinstance(x, SCALARS):
-            return as_numpy(function(x))
+            return as_numpy(function(checked(x)))
         return _along_rows(x, each_of_row)
 
     def each_of_row(items: Any) -> Any:
-        return filled_with(lambda i: function(at(items, i)), len(items))
+        return filled_with(lambda i: function(checked(at(items, i))), len(items))
 
     return each_item
 
@@ -105,9 +112,11 @@ def _in_numpy(function: Any) -> Any:
 
 
 def _widest(chosen: Any, x: Any, y: Any) -> Any:
+    number(x)
+    number(y)
     if isinstance(x, float) or isinstance(y, float):
         return float(chosen)
-    return bool(chosen) if isinstance(x, _BOOLS) and isinstance(y, _BOOLS) else int(chosen)
+    return bool(chosen) if isinstance(x, BOOLS) and isinstance(y, BOOLS) else int(chosen)
 
 
 def _floats_only(x: Any) -> Any:
@@ -121,7 +130,7 @@ replaces(np.floor)(_of_one(lambda x: c_math("floor", _floats_only(x))))
 replaces(np.ceil)(_of_one(lambda x: c_math("ceil", _floats_only(x))))
 replaces(np.round, np.rint)(_of_one(lambda x: c_math("rint", _floats_only(x))))
 replaces(np.sign)(_of_one(lambda x: _widest(int(x > 0) - int(x < 0), x, 0)))
-replaces(np.logical_not)(_of_one(lambda x: not x))
+replaces(np.logical_not)(_of_one(lambda x: not x, number))
 replaces(np.maximum)(_of_two(lambda x, y: _widest(max(x, y), x, y)))
 replaces(np.minimum)(_of_two(lambda x, y: _widest(min(x, y), x, y)))
 replaces(np.logical_and)(_of_two(lambda x, y: bool(x and y)))
@@ -132,7 +141,7 @@ for _function in (np.exp, np.log, np.log2, np.log10, np.sin, np.cos, np.tan):
 
 @replaces(np.full)
 def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    item = fill_value + 0 if dtype is None and not isinstance(fill_value, bool) else fill_value
+    item = fill_value - 0 if dtype is None and not isinstance(fill_value, BOOLS) else fill_value
     return shaped(lambda _: item if dtype is None else converter(dtype)(item), shape)
 
 
@@ -239,6 +248,8 @@ def distinct_without(ar1: Any, ar2: Any) -> Any:
 
 @replaces(np.clip)
 def clipped(a: Any, a_min: Any, a_max: Any) -> Any:
+    if a_min is None and a_max is None:
+        mismatch("clip() with no bound")
     raised = a if a_min is None else np.maximum(a, a_min)
     return raised if a_max is None else np.minimum(raised, a_max)
 
@@ -274,7 +285,7 @@ def tally(x: Any, /, *, minlength: Any = 0) -> Any:
     items = as_array(x)
     if minlength < 0 or items.min() < 0:
         give_up()
-    counts = zeros(max(index(items.max()) + 1, index(minlength)), int)
+    counts = zeros(max(index(items.max()) + 1, strictly_whole(minlength)), int)
     for item in items:
         counts[item] += 1
     return counts

@@ -29,6 +29,7 @@ from oddsmith.compiler.library.intrinsics import (
 from oddsmith.compiler.library.registry import methods_of, splits
 
 SCALARS: Any = (int, float, np.generic)
+BOOLS: Any = (bool, np.bool_)
 BINARY = ("add", "sub", "mul", "truediv", "floordiv", "mod", "and", "or", "xor")
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _STEPPED = "changing an array of which a column or a stepped slice is taken does not compile"
@@ -55,7 +56,7 @@ def _rank(item: Any) -> Any:
         return 8
     if not isinstance(item, SCALARS) or isinstance(item, enum.Enum):
         refuse("this array does not compile", "Use lists")
-    return 4 if isinstance(item, float) else 1 if isinstance(item, bool | np.bool_) else 2
+    return 4 if isinstance(item, float) else 1 if isinstance(item, BOOLS) else 2
 
 
 @splits
@@ -118,7 +119,26 @@ def combined(combine: Any, first: Any, second: Any) -> Any:
     return filled_with(lambda i: combine(at(left, i), at(other, i)), len(left))
 
 
+def number(item: Any) -> Any:
+    """NumPy works on strings by rules of its own."""
+    return item if isinstance(item, SCALARS) else mismatch("NumPy's arithmetic on strings")
+
+
+def wide_number(item: Any) -> Any:
+    """Most functions of a boolean give one of NumPy's narrow types."""
+    if isinstance(item, BOOLS):
+        mismatch("this function of a boolean", "Use int() or astype(int) on it")
+    return number(item)
+
+
+def operation(name: str) -> Any:
+    """What an operator of arrays does to two items."""
+    apply = getattr(operator, f"__{name}__")
+    return apply if name in COMPARISONS else lambda x, y: apply(number(x), number(y))
+
+
 def _power(base: Any, exponent: Any) -> Any:
+    wide_number(base)
     if not isinstance(base, float) and not isinstance(exponent, float):
         return base**exponent
     if exponent == 2:
@@ -218,7 +238,7 @@ class Array:
     def sum(self: Any) -> Any:
         if isinstance(zero_of(self), float):
             return as_numpy(_pairwise_sum(self, 0, len(self)))
-        return as_numpy(sum(int(item) for item in self))
+        return as_numpy(sum(int(number(item)) for item in self))
 
     def mean(self: Any) -> Any:
         is_float = isinstance(zero_of(self), float)
@@ -230,14 +250,14 @@ class Array:
         return math.prod(self, start=as_numpy(1))
 
     def cumsum(self: Any) -> Any:
-        totals = list(itertools.accumulate(item * 1 for item in self))
+        totals = list(itertools.accumulate(number(item) * 1 for item in self))
         return filled_with(lambda i: at(totals, i), len(self))
 
     def min(self: Any) -> Any:
-        return min(self)
+        return number(min(self))
 
     def max(self: Any) -> Any:
-        return max(self)
+        return number(max(self))
 
     def argmin(self: Any) -> Any:
         return as_numpy(min(Span(0, len(self)), key=lambda i: at(self, i)))
@@ -287,5 +307,5 @@ def _add_operator(name: str, combine: Any) -> None:
 
 
 for _name in (*BINARY, *COMPARISONS):
-    _add_operator(_name, getattr(operator, f"__{_name}__"))
+    _add_operator(_name, operation(_name))
 _add_operator("pow", _power)

@@ -1,6 +1,5 @@
 """NumPy arrays of two dimensions, as a list of rows."""
 
-import operator
 from dataclasses import dataclass
 from operator import index
 from typing import Any
@@ -17,6 +16,7 @@ from oddsmith.compiler.library.numpy.arrays import (
     as_array,
     combined,
     filled_with,
+    operation,
     unshared,
 )
 from oddsmith.compiler.library.registry import by_value, splits
@@ -89,6 +89,12 @@ _EVERYTHING = slice(None)
 
 
 @splits
+def strictly_whole(size: Any) -> Any:
+    """A size or an axis, for which NumPy takes no boolean."""
+    return mismatch("a boolean as a size or an axis") if isinstance(size, bool) else index(size)
+
+
+@splits
 def _place(key: Any) -> Any:
     if isinstance(key, bool) or not isinstance(key, int | np.int64):
         mismatch("this index of an array of two dimensions", "Use a loop over its rows")
@@ -133,7 +139,7 @@ def _add_reduction(name: str) -> None:
             mismatch("a sum of floats in two dimensions", "Sum each row")
         if axis is None:
             return getattr(self.flatten(), name)()
-        if axis == 0:
+        if strictly_whole(axis) == 0:
             return filled_with(lambda i: getattr(self._column(i), name)(), self.shape[1])
         if axis not in (1, -1):
             give_up()
@@ -167,4 +173,4 @@ Array.reshape = _reshape  # type: ignore[attr-defined]
 for _name in ("sum", "mean", "min", "max", "any", "all", "argmin", "argmax"):
     _add_reduction(_name)
 for _name in (*BINARY, *COMPARISONS):
-    _add_operator(_name, getattr(operator, f"__{_name}__"))
+    _add_operator(_name, operation(_name))
