@@ -46,6 +46,8 @@ CARRIED = [
     "import queue\nQ = queue.Queue()\ndef game():\n    Q.put(1)  #!\n    return Q.qsize()",
     "import operator\nclass T: pass\nt = T(); t.points = 0\ndef game():\n    t.points += 1  #!\n"
     "    return operator.attrgetter('points')(t)",
+    "class T: pass\nt = T(); t.points = 0\nshow = '{0.points}'.format\ndef game():\n"
+    "    t.points += 1  #!\n    return show(t)",
     "class D:\n    v = 0\n    def roll(self, other):\n        self.v = random.randint(1, 6)  #!\n"
     "        return other.v\nA, B = D(), D()\ndef game(): return A.roll(B) + 0 * B.roll(A)",
     "B = [0, 0, 0]\ndef game():\n    for i in range(2):\n        B[i] = 0  #!\n    B[2] += 1\n    return B[2]",

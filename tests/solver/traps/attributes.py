@@ -237,3 +237,27 @@ class SwappedDie:
 
 def a_pattern_names_another_self(rng):
     return SwappedDie().roll(rng, SwappedDie())
+
+
+class Scorer:
+    def __init__(self):
+        self.baskets = 0
+
+    def shoot(self, rng):
+        if rng.randint(0, 1):
+            self.baskets += 1
+
+
+SCORE_LINE, FILL = "{0.baskets}".format, str.format
+
+
+def an_attribute_is_read_by_a_kept_template(rng):
+    scorer = Scorer()
+    scorer.shoot(rng)
+    return SCORE_LINE(scorer)
+
+
+def an_attribute_is_read_by_format_under_another_name(rng):
+    scorer = Scorer()
+    scorer.shoot(rng)
+    return FILL("{0.baskets}", scorer)

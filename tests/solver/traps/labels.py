@@ -228,3 +228,17 @@ def a_bin_has_no_label(rng):
         face = rng.randint(1, 3)
         bins[face] += 1
     return min(bins), bins.count(0)
+
+
+def a_key_error_names_its_label(rng):
+    stock = {}
+    try:
+        for turn in range(3):
+            item = rng.randint(1, 3)
+            if turn:
+                stock[item] += 1
+            else:
+                stock[item] = 1
+    except KeyError as error:
+        return error.args[0]
+    return 0

@@ -188,3 +188,23 @@ def truth_is_tested_once_before_a_draw(rng):
     if fuse or rng.randint(1, 3) > 1:
         return "lit"
     return "out"
+
+
+def _take_one(rng, hand):
+    hand.append(rng.randint(1, 2))
+    return "card"
+
+
+def a_template_of_texts_shows_each_value_in_turn(rng):
+    hand = []
+    return "%-4s%% then %r" % (hand, _take_one(rng, hand))  # noqa: UP031
+
+
+def a_template_with_a_number_shows_its_values_last(rng):
+    hand = []
+    return "%d: %s then %s" % (1, hand, _take_one(rng, hand))  # noqa: UP031
+
+
+def a_template_converts_before_or_after_its_form_is_made(rng):
+    hand = []
+    return f"{hand!r:>{len(_take_one(rng, hand))}}"

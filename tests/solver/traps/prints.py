@@ -173,3 +173,45 @@ def printing_to_a_width_that_is_a_truth(rng):
     side = flip(rng)
     print("{:{}}".format(turn, width))
     return side
+
+
+class Share:
+    def __init__(self, ways):
+        self.ways = ways
+
+    def __str__(self):
+        return str(6 // self.ways)
+
+    def __format__(self, form):
+        return "a share"
+
+    def split(self, ways):
+        self.ways = ways
+
+
+def a_template_formats_and_does_not_call_str(rng):
+    share = Share(flip(rng))
+    try:
+        print("got {}".format(share))  # noqa: UP032
+    except ZeroDivisionError:
+        return "failed"
+    return "shown"
+
+
+def a_print_shows_its_values_after_the_last_is_made(rng):
+    share = Share(1)
+    try:
+        print(share, share.split(flip(rng)))
+    except ZeroDivisionError:
+        return "failed"
+    return "shown"
+
+
+def a_printed_template_shows_its_values_when_python_does(rng):
+    first, second = Share(1), Share(1)
+    try:
+        print("%s %s" % (first, first.split(0)))  # noqa: UP031
+        print("%d %s %s" % (1, second, second.split(flip(rng))))  # noqa: UP031
+    except ZeroDivisionError:
+        return "failed"
+    return "shown"

@@ -37,3 +37,22 @@ def a_sum_of_floats_and_whole_numbers(rng):
 
 def a_sum_of_floats_against_a_threshold(rng):
     return sum(rng.choice([0.1, 0.2, 1]) for _ in range(4)) > 1.4
+
+
+def no_rolls_of_a_die_that_is_unbound(rng):
+    n = rng.randint(0, 1)
+    if n:
+        sides = 3
+    try:
+        return sum(rng.randint(1, sides) for _ in range(n))
+    except NameError:
+        return "unbound"
+
+
+def some_rolls_read_what_is_unbound(rng):
+    if rng.randint(0, 1):
+        bonus = 1
+    try:
+        return sum(bonus if rng.random() < 0.25 else 0 for _ in range(2))
+    except NameError:
+        return "unbound"

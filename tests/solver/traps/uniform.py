@@ -69,3 +69,26 @@ def a_uniform_leaves_equality_to_the_other_side(rng):
 
 def a_uniform_underflows(rng):
     return rng.random() * 1e-323 > 0
+
+
+def a_numpy_bonus_of_nothing_leaves_a_uniform_as_it_was(rng):
+    base = rng.uniform(8, 16)
+    total = base + np.array([0, 2])[flip(rng)]
+    return bool(total > base), bool(total == base), bool(base >= total)
+
+
+def a_uniform_that_has_met_numpy_gives_numpys_types(rng):
+    plain = rng.random()
+    u = plain * np.float64(4)
+    return repr([u == u, u != u, u <= u, plain < u, plain // np.float64(0.5), round(u // 2), u * 0])
+
+
+def a_uniform_that_has_met_numpy_is_rounded(rng):
+    return repr(round(rng.random() * np.float64(2), 0))
+
+
+def a_uniform_is_divided_by_zero(rng):
+    try:
+        return rng.random() // flip(rng)
+    except ZeroDivisionError as error:
+        return str(error)

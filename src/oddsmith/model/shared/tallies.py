@@ -5,7 +5,7 @@ import re
 from argparse import Namespace
 from collections import defaultdict
 from operator import attrgetter
-from types import FunctionType, SimpleNamespace
+from types import BuiltinMethodType, FunctionType, SimpleNamespace
 from typing import Any
 
 from oddsmith.model.code.additions import addition
@@ -27,7 +27,9 @@ def find_tallies(reach: Reach) -> dict[str, FunctionType]:
     indirect = {
         word for value in reach.values if type(value) is attrgetter for word in _words(repr(value))
     }
-    indirect.update(*(_words(text) for c in reach.cells if isinstance(text := c.get(), str)))
+    texts = [cell.get() for cell in reach.cells]
+    texts += [value.__self__ for value in reach.values if type(value) is BuiltinMethodType]
+    indirect.update(*(_words(text) for text in texts if isinstance(text, str)))
     ways: defaultdict[str, set[str]] = defaultdict(set)
     catches = False
     own = {word for function in reach.functions for word in reach.names[id(function)]}

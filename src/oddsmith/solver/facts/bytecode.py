@@ -54,6 +54,16 @@ def catches(code: CodeType) -> bool:
     return _CATCHING in code.co_code[::2]
 
 
+def names_an_error(code: CodeType) -> bool:
+    """Whether `code` has an `except ... as`."""
+    steps = [s.opname for s in dis.get_instructions(code)] if catches(code) else []
+    steps = [s for s in steps if s not in ("EXTENDED_ARG", "NOT_TAKEN", "COPY")]
+    return any(
+        step in ("CHECK_EXC_MATCH", "CHECK_EG_MATCH") and steps[at + 2] != "POP_TOP"
+        for at, step in enumerate(steps)
+    )
+
+
 def raises_again(code: CodeType) -> bool:
     """Whether `code` has a bare `raise`, and no handler of its own for that to be in."""
     return _BARE_RAISE in _instructions(code) and not catches(code)

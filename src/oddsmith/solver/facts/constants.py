@@ -108,7 +108,7 @@ def is_bound(unit: Unit, node: ast.Name, parents: dict[Any, Any]) -> bool:
             return False
     child: Any = node
     while (parent := parents.get(child)) is not None:
-        for block in blocks(parent):
+        for block in () if isinstance(parent, ast.expr) else blocks(parent):
             earlier = block[: block.index(child)] if child in block else []
             if any(_binds(statement, word) for statement in earlier):
                 return True

@@ -16,7 +16,7 @@ from types import (
 )
 from typing import Any
 
-from oddsmith.model.code.effects import Effect, effects_of, known
+from oddsmith.model.code.effects import Effect, effects_of, known, method_effects
 from oddsmith.model.code.source import is_users
 from oddsmith.model.rng.recognition import draw_method, generator_kind
 from oddsmith.model.shared.contents import CONTAINERS
@@ -42,6 +42,8 @@ def effects_of_use(use: LibraryUse) -> Effect:
         return Effect.ANY_SEQUENCE if is_numpys(value) else _HARMLESS
     if isinstance(value, _HOLDERS) or _is_ours(value) or _is_method_of_random(value):
         return _HARMLESS  # what they hold is looked at in its turn
+    if _fills_text(value):
+        return _HARMLESS | Effect.REFLECTS
     if isinstance(value, BuiltinMethodType) and not isinstance(value.__self__, ModuleType | None):
         return effects_of_use(LibraryUse(_kind_of(value.__self__), use.spelling))
     if hasattr(value, "cache_info") and is_users(getattr(value, "__wrapped__", None)):
@@ -71,6 +73,13 @@ def is_unwatched(value: Any) -> bool:
     hashing: object = kind.__hash__
     by_value = hashing not in (None, object.__hash__) and kind is not ContextVar
     return kind.__module__.partition(".")[0] in sys.stdlib_module_names and not by_value
+
+
+def _fills_text(value: Any) -> bool:
+    """Whether this is `str.format` or the like, whose fields may name attributes."""
+    bound = isinstance(value, BuiltinMethodType) and isinstance(value.__self__, str)
+    of_text = bound or getattr(value, "__objclass__", None) is str
+    return of_text and Effect.REFLECTS in method_effects(value.__name__, str)
 
 
 def _kind_of(owner: Any) -> type:

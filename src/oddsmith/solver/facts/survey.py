@@ -22,7 +22,13 @@ from oddsmith.model.reading import Model
 from oddsmith.model.rng.recognition import RANDOM_METHODS, draw_method
 from oddsmith.model.shared.library_use import LibraryUse, library_uses
 from oddsmith.model.shared.reach import is_array
-from oddsmith.solver.facts.bytecode import catches, compares_identity, matches_parts, raises_again
+from oddsmith.solver.facts.bytecode import (
+    catches,
+    compares_identity,
+    matches_parts,
+    names_an_error,
+    raises_again,
+)
 from oddsmith.solver.facts.classes import ASKING, MAKING, OPERATORS, Classes
 from oddsmith.solver.facts.library_effects import effects_of_use, is_numpys, is_unwatched
 from oddsmith.solver.facts.plain_values import is_record
@@ -232,6 +238,12 @@ class Survey:
         values = [use.value for use, _ in self._library]
         filling = any(value is defaultdict or isinstance(value, defaultdict) for value in values)
         return self.handlers or filling or "__missing__" in self.defined
+
+    @cached_property
+    def reads_errors(self) -> bool:
+        """Whether a game may get hold of an exception that it catches."""
+        handed = self.handlers and bool(self.unknown or "__exit__" in self.defined)
+        return handed or any(map(names_an_error, self._written))
 
     @cached_property
     def reflects(self) -> bool:

@@ -17,6 +17,7 @@ from oddsmith.model.code.syntax import (
     assign,
     branch,
     call,
+    children,
     clone,
     is_same,
     name,
@@ -24,6 +25,7 @@ from oddsmith.model.code.syntax import (
     placed,
     walk,
 )
+from oddsmith.solver.facts.constants import is_bound
 from oddsmith.solver.facts.draws import draw
 from oddsmith.solver.facts.reads import ORDER, reads_order
 from oddsmith.solver.facts.survey import DRAWS, PREFIX
@@ -141,6 +143,18 @@ def _is_repetition(unit: Unit, node: Any) -> bool:
         and not any(word.startswith("_o_partial_read") for word in scopes.reads(*inside))
         and not any(hasattr(part, "drawn") for part in walk(inside))
         and not any(isinstance(part, (ast.NamedExpr, *SCOPES)) for part in walk(inside))
+        and not (unit.survey.handlers and _may_be_unbound(unit, inside))
+    )
+
+
+def _may_be_unbound(unit: Unit, nodes: list[Any]) -> bool:
+    """Whether a variable may have no value. A repetition reads it even where Python would not."""
+    top = ast.Module(unit.body, [])
+    parents = {child: node for node in walk([top]) for child in children(node)}
+    words = scopes.reads(*nodes) & unit.bindings.keys()
+    return any(
+        type(part) is ast.Name and part.id in words and not is_bound(unit, part, parents)
+        for part in walk(nodes)
     )
 
 

@@ -34,6 +34,7 @@ from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.lowering.comprehensions import FOLDS, expand, may_fold
 from oddsmith.solver.lowering.operands import Operands
 from oddsmith.solver.lowering.statements import loop_while
+from oddsmith.solver.lowering.templates import shown_in_turn
 from oddsmith.solver.paths.signals import NeedsReplay
 
 _SWAPPED = {ast.Lt: "gt", ast.LtE: "ge", ast.Gt: "lt", ast.GtE: "le"}
@@ -161,7 +162,7 @@ class _Hoisting(Operands):
                 node.value = self.listed(value)
         if isinstance(node, COMPREHENSIONS):
             return self.comprehension(node, "")
-        return self.parts(node)
+        return self.parts(shown_in_turn(node))
 
     def after(self, steps: list[ast.stmt], value: ast.expr, like: Any) -> Any:
         self.out += self.block(steps)

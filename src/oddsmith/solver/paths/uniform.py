@@ -2,8 +2,10 @@
 
 import math
 import sys
+from collections.abc import Callable
 from decimal import Decimal
 from numbers import Real
+from operator import floordiv, truediv
 from typing import Any, NoReturn
 
 from oddsmith.model.precision import FARTHEST, WIDEST
@@ -70,7 +72,7 @@ class LazyUniform:
 
     def __lt__(self, other: Any) -> Any:
         if type(other) is LazyUniform:
-            return self._below_another(other)
+            return self._boolean_with(other)(self._below_another(other))
         if is_array(other):
             import numpy as np
 
@@ -78,7 +80,7 @@ class LazyUniform:
         if not isinstance(other, Real | Decimal):
             return NotImplemented
         if not math.isfinite(other):
-            return bool(float(other) > 0)
+            return self._boolean_with(other)(float(other) > 0)
         bound = self._chooser.numbers.of(other)
         moved = abs(float(other) - float(bound)) > _ROUNDING / 2 * abs(float(bound))
         if moved and bound in (self._shift, self._shift + self._scale):
@@ -89,20 +91,26 @@ class LazyUniform:
 
     def __gt__(self, other: Any) -> Any:
         if self._is(other) or (isinstance(other, float) and other != other):
-            return False
+            return self._boolean_with(other)(False)
         if is_array(other):
             return self.__lt__(other) ^ (other == other)  # nothing is above a nan
         below = self.__lt__(other)
         return below if below is NotImplemented else below ^ True
 
     def __le__(self, other: Any) -> Any:
-        return self._is(other) or self.__lt__(other)
+        return self.__eq__(other) if self._is(other) else self.__lt__(other)
 
     def __ge__(self, other: Any) -> Any:
-        return self._is(other) or self.__gt__(other)
+        return self.__eq__(other) if self._is(other) else self.__gt__(other)
 
     def __eq__(self, other: object) -> Any:
-        return self._is(other) if isinstance(other, Real) else NotImplemented
+        if not isinstance(other, Real):
+            return NotImplemented
+        return self._boolean_with(other)(self._is(other))
+
+    def __ne__(self, other: object) -> Any:
+        same = self.__eq__(other)
+        return same if same is NotImplemented else same ^ True
 
     def __bool__(self) -> bool:
         return True
@@ -120,10 +128,12 @@ class LazyUniform:
         return self._scaled(other, 0)
 
     def __truediv__(self, other: Any) -> Any:
-        return self._scaled(1 / self._number(other), other * 0, ready=True)
+        return self._scaled(1 / self._divisor(other, truediv), other * 0, ready=True)
 
-    def __floordiv__(self, other: Any) -> float:
-        return float(math.floor(self / other))
+    def __floordiv__(self, other: Any) -> Any:
+        self._divisor(other, floordiv)
+        quotient = self / other
+        return quotient.__class__(math.floor(quotient))
 
     def __neg__(self) -> Any:
         return self._scaled(-1, 0)
@@ -152,7 +162,8 @@ class LazyUniform:
     def __round__(self, digits: int | None = None) -> Any:
         if digits is None:
             return math.floor(self + 0.5)
-        return round(round(self * 10**digits) / 10**digits, digits) or (-0.0 if self < 0 else 0.0)
+        near = round(round(self * 10**digits) / 10**digits, digits)
+        return self.__class__(near or (-0.0 if self < 0 else 0.0))
 
     def __copy__(self) -> "LazyUniform":
         return self
@@ -192,12 +203,17 @@ class LazyUniform:
     __divmod__ = __rdivmod__ = __complex__ = _needs_value
 
     def _is(self, other: Any) -> bool:
-        return type(other) is LazyUniform and vars(other) == vars(self)
+        if type(other) is not LazyUniform or other._span is not self._span:
+            return False
+        return bool(other._scale == self._scale and other._shift == self._shift)
 
     def _boolean_with(self, *others: Any) -> Any:
         """The type of a comparison's result, once these have been mixed in."""
         for other in others:
-            if type(other) is not LazyUniform and hasattr(other, "dtype"):
+            if type(other) is LazyUniform:
+                if other._boolean is not bool:
+                    return other._boolean
+            elif hasattr(other, "dtype"):
                 if other.dtype.kind == "f" and other.dtype != float:
                     self._needs_value()  # it would be rounded to fewer digits
                 return type(other == other)
@@ -208,12 +224,18 @@ class LazyUniform:
             self._needs_value()
         return self._chooser.numbers.of(value)
 
+    def _divisor(self, value: Any, divide: Callable[[Any, Any], Any]) -> Weight:
+        if not (number := self._number(value)):
+            divide(self.__class__(0.5), value)  # Python's own error; NumPy has none
+            self._needs_value()
+        return number
+
     def _scaled(self, factor: Any, offset: Any, *, ready: bool = False) -> Any:
         boolean = self._boolean_with(factor, offset)
         given = factor
         factor, offset = factor if ready else self._number(factor), self._number(offset)
         if not factor:
-            return given * (-1.0 if self < 0 else 1.0)  # zero has two signs
+            return given * self.__class__(-1.0 if self < 0 else 1.0)  # zero has two signs
         scale, shift = self._scale * factor, self._shift * factor + offset
         if abs(shift) > FARTHEST * abs(scale) or not 1 < WIDEST * abs(scale) < WIDEST**2:
             self._needs_value()  # so few of its digits are left that it is no interval

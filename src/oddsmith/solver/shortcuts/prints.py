@@ -14,12 +14,11 @@ from oddsmith.model.code.mentions import uses
 from oddsmith.model.code.source import is_generated
 from oddsmith.model.code.syntax import LOAD, SCOPES, call, children, mark, placed, rewrite, walk
 from oddsmith.solver.facts.constants import is_bound, numeric_variables
-from oddsmith.solver.facts.purity import TEXT_HOOKS, acting_hooks
+from oddsmith.solver.facts.purity import TEXT_HOOKS, acting_hooks, is_pure
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.shortcuts.face_down.card_classes import AnyCard
 
 _SHOWERS = {"str": str, "repr": repr, "format": format}
-_BY_REPR = re.compile(r"[%!][-\d]*[ra]")
 _REACHING = re.compile(r"\{\w*[.\[]")  # a field such as {0.rank}
 _NESTED = re.compile(r"\{[^{}]*:[^{}]*\{")  # a field whose form is another value: {:{}}
 
@@ -39,7 +38,7 @@ def drop_prints(unit: Unit) -> None:
         if parts and text.acts:
             node.value.args = [placed(part, node) for part in parts]
         else:
-            changes[node] = [placed(ast.Expr(text.showing("str", part)), node) for part in parts]
+            changes[node] = [placed(ast.Expr(step), node) for step in text.at_the_end(parts)]
         unit.took("prints", node)
 
     def change(node: Any) -> Any:
@@ -105,6 +104,10 @@ def _filled(template: str, values: tuple[Any, ...]) -> str:
     return template.format(*values)
 
 
+def _each_shown(values: tuple[Any, ...]) -> str:
+    return "".join(map(str, values))
+
+
 class _Text:
     def __init__(self, unit: Unit) -> None:
         self.unit, self.acts, self.sure = unit, text_acts(unit), text_is_sure(unit)
@@ -130,6 +133,8 @@ class _Text:
             case ast.BinOp(left, ast.Add(), right) if self.is_text(left) and self.is_text(right):
                 return self._shown(left, right)
             case ast.BinOp(ast.Constant(str(template)), ast.Mod(), values):
+                if not (self.sure or is_pure(self.unit, *getattr(values, "elts", ())[1:])):
+                    return [node]  # Python may show one value before it evaluates the next
                 parts = values.elts if isinstance(values, ast.Tuple) else [values]
                 single = isinstance(values, ast.Tuple) or self._is_number(values)
                 if single and self._fits(lambda *given: template % given, parts, template):
@@ -178,6 +183,13 @@ class _Text:
         """The rest of values that are made into text at once, before the next is evaluated."""
         return [self.showing(how, part) for node in nodes for part in self.rest(node)]
 
+    def at_the_end(self, parts: list[ast.expr]) -> list[ast.expr]:
+        """Steps that evaluate all the parts of a print, and only then make them into text."""
+        steps = [self.showing("str", part) for part in parts]
+        if steps[:-1] == parts[:-1]:
+            return steps
+        return [self._tried(_each_shown, placed(ast.Tuple(parts, LOAD), parts[0]))]
+
     def showing(self, how: str, node: ast.expr) -> ast.expr:
         """`node`, made into text if that may fail or act."""
         if self.sure or self.is_text(node) or hasattr(node, "shown"):
@@ -200,9 +212,8 @@ class _Text:
         except Exception:
             return False
         plain = not any(isinstance(part, ast.Starred) for part in parts)
-        by_str = not (self.acts or _BY_REPR.search(template))
         plain &= not _NESTED.search(template)
-        return plain and (self.sure or by_str or all(map(self._is_number, parts)))
+        return plain and (self.sure or all(map(self._is_number, parts)))
 
     def _is_number(self, node: ast.expr) -> bool:
         match node:

@@ -73,6 +73,9 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
     joins = sum(_joined(node, variable, kind) is not None for node in demand.parents)
     if scopes.writes(*unit.body).count(variable) > 1 + joins or variable in given:
         return
+    fills_in = unit.library_name(start.value) in ("Counter", "defaultdict")
+    if kind == "mapping" and not fills_in and unit.survey.reads_errors:
+        return  # a KeyError has the label in it
     labels, reads = [], NOTHING
     for node in demand.parents:
         if type(node) is ast.Name and node.id == variable and node is not start.targets[0]:
