@@ -70,3 +70,14 @@ def an_update_puts_floats_among_the_counts(rng):
     counts = Counter(rng.sample("abc", 3))
     counts.update({"a": 2.0**53, "b": -(2.0**53)})
     return sum(counts.values()), max(n for _, n in counts.items())
+
+
+def twin_tuples_are_rolled_and_told_apart(rng):
+    rooms = [tuple(pair) for pair in [[1, 2]] * 3]
+    return sum(room is rooms[0] for room in rng.choices(rooms, k=3))
+
+
+def the_least_of_twin_tuples_is_the_first(rng):
+    rooms = [tuple(pair) for pair in ([1, 2], [1, 2], [1, 2], [2, 2])]
+    home, rooms = rooms[0], rooms * 2
+    return min(rng.sample(rooms, 3)) is home

@@ -18,6 +18,7 @@ from oddsmith.solver.explore.generator import BranchingRng
 from oddsmith.solver.explore.program import Program
 from oddsmith.solver.explore.running import Run
 from oddsmith.solver.explore.stopping import Advice, explained
+from oddsmith.solver.facts.plain_values import seen_by_identity
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.lowering.segments.call_sites import MISSING, NEVER_ENDS, REJECTED, Site
 from oddsmith.solver.paths.assumptions import Assumptions, FailedAssumptions
@@ -105,7 +106,7 @@ class Games:
             try:
                 with budget.enforced():
                     games = cls(model, rng, watch, numbers, tolerance, budget, shortcuts)
-                    with closing(games.reprs):
+                    with closing(games.reprs), seen_by_identity(games._survey.identity):
                         yield games
             except (Overrun, Inexact, Crash) as signal:
                 error = explained(signal, model, watch, budget, cls.advice)

@@ -2,7 +2,9 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import fields
 from enum import Enum
 from fractions import Fraction
@@ -24,6 +26,17 @@ _HARMLESS = (
 
 
 _EXACT = frozenset({int, str, bool, bytes, Fraction})
+_by_identity = ContextVar("by_identity", default=False)
+
+
+@contextmanager
+def seen_by_identity(is_used: bool) -> Iterator[None]:
+    """Say, for the block, whether the model can tell equal tuples apart with `is`."""
+    token = _by_identity.set(is_used)
+    try:
+        yield
+    finally:
+        _by_identity.reset(token)
 
 
 def interchangeable(values: Iterable[Any]) -> bool:
@@ -47,8 +60,10 @@ def interchangeable(values: Iterable[Any]) -> bool:
     if kind is float:
         return all(0 < abs(value) < 1e9 and (value * 1024).is_integer() for value in listed)
     if issubclass(kind, tuple) and not kind.__dictoffset__:
-        return len(Counter(map(len, listed))) == 1 and all(
-            map(interchangeable, zip(*listed, strict=True))
+        return (
+            len(Counter(map(len, listed))) == 1
+            and all(map(interchangeable, zip(*listed, strict=True)))
+            and not (_by_identity.get() and len(set(listed)) < len(set(map(id, listed))))
         )
     return False
 
