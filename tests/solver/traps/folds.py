@@ -1,5 +1,7 @@
 """Sums and bests whose items cannot be taken one by one and forgotten."""
 
+from enum import IntEnum
+
 
 def a_list_of_floats_is_summed_in_order(rng):
     return sum([rng.choice([0.1, 0.7, extra]) for extra in (1, 2, 1e16, 3)])
@@ -34,3 +36,13 @@ def a_generator_turns_a_stop_into_an_error(rng):
         return sum(next(bonuses) + rng.randint(1, 2) for _ in range(3))
     except StopIteration:
         return -1
+
+
+class Bonus(IntEnum):
+    NONE = 0
+
+
+def a_sum_of_floats_meets_an_enum(rng):
+    terms = [0.1, 0.2, 0.3]
+    terms.insert(rng.randint(0, 3), Bonus.NONE)
+    return sum([rng.choice([term, 0.1]) for term in terms])

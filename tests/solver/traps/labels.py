@@ -242,3 +242,26 @@ def a_key_error_names_its_label(rng):
     except KeyError as error:
         return error.args[0]
     return 0
+
+
+def rank(bins):
+    bins.sort(reverse=True)
+
+
+def a_helper_sorts_the_bins(rng):
+    bins = [0] * 3
+    for _ in range(3):
+        place = rng.randrange(3)
+        rank(bins)
+        bins[place] += 1
+    return max(bins)
+
+
+def the_bins_move_up_under_another_name(rng):
+    bins = [0] * 5
+    row = bins
+    for _ in range(3):
+        bins[rng.randint(1, 3)] += 1
+        row.remove(0)
+        row.append(0)
+    return max(bins)

@@ -208,3 +208,15 @@ def a_template_with_a_number_shows_its_values_last(rng):
 def a_template_converts_before_or_after_its_form_is_made(rng):
     hand = []
     return f"{hand!r:>{len(_take_one(rng, hand))}}"
+
+
+NO_BONUS = None
+
+
+def a_pair_is_assigned_whole_or_not_at_all(rng):
+    score = flip(rng)
+    try:
+        score, _ = 5, -NO_BONUS
+    except TypeError:
+        return score
+    return None

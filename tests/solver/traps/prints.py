@@ -1,6 +1,6 @@
 """Prints that fail or act, and so cannot just be dropped."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -215,3 +215,78 @@ def a_printed_template_shows_its_values_when_python_does(rng):
     except ZeroDivisionError:
         return "failed"
     return "shown"
+
+
+class Draining(deque):
+    def __iter__(self):
+        while self:
+            yield self.popleft()
+
+
+def printing_a_deque_goes_through_it(rng):
+    waiting = Draining([flip(rng)])
+    print(waiting)
+    return len(waiting)
+
+
+@dataclass
+class Ratio:
+    value: int
+
+
+class Inverse(Ratio):
+    @property
+    def value(self):
+        return 6 // self.given
+
+    @value.setter
+    def value(self, given):
+        self.given = given
+
+
+def printing_a_field_that_is_a_property(rng):
+    inverse = Inverse(flip(rng))
+    print(inverse)
+    return 1
+
+
+class Speed:
+    def __init__(self, time):
+        self.time = time
+
+    def __lt__(self, other):
+        return 1 / self.time < 1 / other.time
+
+
+def printing_a_counter_compares_its_values(rng):
+    speeds = Counter(hare=Speed(flip(rng)), tortoise=Speed(1))
+    print(speeds)
+    return 1
+
+
+class Weather:
+    def __init__(self, level):
+        self.level = level
+
+    def __str__(self):
+        return ["dry", "damp", "wet"][int(self.level * 4)]
+
+
+def printing_looks_a_uniform_up(rng):
+    print(Weather(rng.random()))
+    return 1
+
+
+class Heap:
+    def __init__(self, cards):
+        self.cards = cards
+
+    def __str__(self):
+        return {"[1": "ace", "[2": "two"}[str(self.cards)[:2]]
+
+
+def printing_reads_the_text_of_a_deck(rng):
+    cards = [1, 2, 3, 2, 1]
+    rng.shuffle(cards)
+    print(Heap(cards))
+    return 1

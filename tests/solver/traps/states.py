@@ -333,3 +333,17 @@ def a_sort_meets_not_a_number(rng):
     times.append(2)
     times.sort()
     return str(times)
+
+
+def an_array_keeps_an_odd_layout(rng):
+    cube = np.arange(8).reshape(2, 2, 2).transpose(1, 0, 2) + 0
+    place = rng.randint(0, 1) + rng.randint(0, 1)
+    return int(cube.ravel("K")[place])
+
+
+def an_array_shares_the_memory_of_a_bytearray(rng):
+    raw = bytearray(2)
+    counts = np.frombuffer(raw, np.uint8)
+    for _ in range(2):
+        counts[rng.randint(0, 1)] += 1
+    return tuple(raw)

@@ -1,14 +1,14 @@
 """Tells ordinary classes from those whose instances may do anything at any touch."""
 
 from collections.abc import Iterator
-from types import FunctionType
+from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
 from oddsmith.model.code.changes import changed_names
 from oddsmith.model.code.mentions import uses
 from oddsmith.model.code.source import is_generated, is_users
 from oddsmith.model.shared.reach import Reach, is_special_method
-from oddsmith.solver.facts.plain_values import is_record
+from oddsmith.solver.facts.plain_values import class_member, is_record
 
 MAKING = frozenset({"__init__", "__post_init__", "__new__", "__init_subclass__"})
 _ARITHMETIC = "add sub mul truediv floordiv mod pow and or xor lshift rshift matmul"
@@ -25,10 +25,12 @@ OPERATORS = (
     | _specials(_ARITHMETIC, "r")
     | _specials(_ARITHMETIC, "i")
 )
+_SHOWING = _specials("str repr format")
+_STORES = (MemberDescriptorType, GetSetDescriptorType)
 # The shortcuts allow for whatever these may do. All others must only look.
 _MAY_ACT = (
     _specials("call iter reversed next setitem delitem missing enter exit copy deepcopy")
-    | _specials("str repr format")
+    | _SHOWING
     | _specials(_ARITHMETIC, "i")
 )
 
@@ -45,6 +47,8 @@ class Classes:
         for kind in self.all:
             if is_users(type(kind)):
                 return f"{kind.__name__} has a metaclass"
+            if word := _run_unseen(kind):
+                return f"{kind.__name__}.{word} may be run by code that is not the model's"
             for word, member in _written(kind):
                 if type(member) is not FunctionType:
                     return f"{kind.__name__}.{word} is not a plain method"
@@ -72,7 +76,7 @@ class Classes:
         later = [f for f in self._reach.functions if f.__name__ not in MAKING]
         read = {
             use.name
-            for function in self._called_by(kind.__hash__)
+            for function in self.called_by(kind.__hash__)
             for use in uses(function.__code__)
             if use.is_attribute
         }
@@ -81,7 +85,7 @@ class Classes:
 
     def _acts(self, method: Any) -> bool:
         """Whether a method seems to draw, or to change more than its own variables."""
-        for function in self._called_by(method):
+        for function in self.called_by(method):
             code = function.__code__
             own = {*code.co_varnames[code.co_argcount :], *code.co_cellvars}
             stored = {use.name for use in uses(code) if use.rebinds and "FAST" not in use.operation}
@@ -91,7 +95,7 @@ class Classes:
                 return True
         return False
 
-    def _called_by(self, method: Any) -> list[FunctionType]:
+    def called_by(self, method: Any) -> list[FunctionType]:
         """A method, and the functions that it may lead to by name."""
         found = [method] if isinstance(method, FunctionType) else []
         for function in found:
@@ -119,6 +123,21 @@ def _written(kind: type) -> Iterator[tuple[str, Any]]:
             and word not in {*MAKING, "__new_member__"}
         ):
             yield word, member
+
+
+def _run_unseen(kind: type) -> str:
+    """A member that inherited or generated code may run, as a `Counter` does its `most_common`."""
+    own = {word: class_member(kind, word) for b in kind.__mro__ if is_users(b) for word in vars(b)}
+    bases = [b for b in kind.__mro__ if b.__module__ == "collections" or b in (set, frozenset)]
+    for word, member in own.items():
+        inherited = any(word in vars(base) for base in bases) and word not in MAKING | _SHOWING
+        is_field = word in getattr(kind, "__dataclass_fields__", ())
+        runs = hasattr(type(member), "__get__") and not isinstance(member, _STORES)
+        if (inherited and (runs or callable(member))) or (
+            is_field and runs and type(member) is not FunctionType
+        ):
+            return word
+    return ""
 
 
 def _outer_names(function: FunctionType) -> set[str]:

@@ -1,7 +1,7 @@
 """What can be told about a whole model from its code, and from the objects that the code names."""
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import EnumType
 from functools import cached_property
@@ -311,6 +311,20 @@ class Survey:
         """Whether an operator may meet anything but Python's own values."""
         numpy = any(is_numpys(use.value) for use, _ in self._library)
         return numpy or bool(self.unknown or OPERATORS.intersection(self.defined))
+
+    @cached_property
+    def shows_oddly(self) -> bool:
+        """Whether a library's own `repr` may fail on a value, or run the user's code.
+
+        A `Counter` sorts its values to show them, and `__new__` can make half an object.
+        """
+        values = [use.value for use, _ in self._library]
+        counts = any(isinstance(v, Counter) or v is Counter for v in values) or any(
+            issubclass(kind, Counter) for kind in self.classes.all
+        )
+        compares = any(map(is_numpys, values)) or any(map(self.hooks.get, ASKING))
+        made_in_a_game = any(c not in self.functions for cs in self.hooks.values() for c in cs)
+        return (counts and compares) or made_in_a_game or "__new__" in self._words
 
     @cached_property
     def holds_arrays(self) -> bool:

@@ -82,10 +82,7 @@ def _fold(unit: Unit, node: Any, fold: str, result: str) -> tuple[ast.expr, list
     match fold:
         case "sum":
             start, finish = ast.Constant(0), call("_o_total", name(result))
-            whole = is_same(call("_o_type", name(item)), name("_o_int"))
-            plain = ast.BinOp(name(result), ast.Add(), name(item))
-            added = ast.IfExp(whole, plain, call("_o_add", name(result), name(item)))
-            step = assign(result, added, node)
+            step = assign(result, call("_o_add", name(result), name(item)), node)
         case "max" | "min":
             start, finish = name("_o_END"), call("_o_extreme", name(result), name(f"_o_{fold}"))
             best = call(f"_o_{fold}", name(result), name(item))

@@ -150,12 +150,7 @@ class LazyUniform:
     def __ceil__(self) -> int:
         return math.floor(self) + 1
 
-    def __float__(self) -> float:
-        return 0.5 if Showing.now else self._needs_value()
-
     def __trunc__(self) -> int:
-        if Showing.now:
-            return 0
         whole = math.floor(self)
         return whole + (whole < 0)
 
@@ -200,7 +195,7 @@ class LazyUniform:
     __hash__ = __reduce_ex__ = _needs_value
     __repr__ = __str__ = __format__ = _shown
     __pow__ = __rpow__ = __rtruediv__ = __rfloordiv__ = __mod__ = __rmod__ = _needs_value
-    __divmod__ = __rdivmod__ = __complex__ = _needs_value
+    __divmod__ = __rdivmod__ = __complex__ = __float__ = _needs_value
 
     def _is(self, other: Any) -> bool:
         if type(other) is not LazyUniform or other._span is not self._span:

@@ -15,7 +15,9 @@ from oddsmith.model.code.source import is_generated
 from oddsmith.model.code.syntax import LOAD, SCOPES, call, children, mark, placed, rewrite, walk
 from oddsmith.solver.facts.constants import is_bound, numeric_variables
 from oddsmith.solver.facts.purity import TEXT_HOOKS, acting_hooks, is_pure
+from oddsmith.solver.facts.texts import reads_its_text
 from oddsmith.solver.facts.unit import Unit
+from oddsmith.solver.paths.uniform import LazyUniform
 from oddsmith.solver.shortcuts.face_down.card_classes import AnyCard
 
 _SHOWERS = {"str": str, "repr": repr, "format": format}
@@ -76,7 +78,8 @@ def text_is_sure(unit: Unit) -> bool:
     classes = survey.classes.all
     written = any(survey.hooks.get(word) for word in TEXT_HOOKS)
     deletes = any(use.operation == "DELETE_ATTR" for code in survey.functions for use in uses(code))
-    return not (written or deletes or survey.reflects) and all(map(_sets_its_fields, classes))
+    doubtful = written or deletes or survey.reflects or survey.shows_oddly
+    return not doubtful and all(map(_sets_its_fields, classes))
 
 
 def _sets_its_fields(kind: Any) -> bool:
@@ -95,9 +98,16 @@ def _formatted(form: str, value: Any) -> str:
 
 def _interpolated(template: str, values: Any) -> Any:
     # A stand-in for tuples would pass for one value.
+    tried = values._o_values if type(values) is AnyCard else [values]
     return max(
-        template % each for each in (values._o_values if type(values) is AnyCard else [values])
+        template % (tuple(map(_example, each)) if type(each) is tuple else _example(each))
+        for each in tried
     )
+
+
+def _example(value: Any) -> Any:
+    """A template takes every uniform number or none."""
+    return 0.5 if type(value) is LazyUniform else value
 
 
 def _filled(template: str, values: tuple[Any, ...]) -> str:
@@ -110,7 +120,8 @@ def _each_shown(values: tuple[Any, ...]) -> str:
 
 class _Text:
     def __init__(self, unit: Unit) -> None:
-        self.unit, self.acts, self.sure = unit, text_acts(unit), text_is_sure(unit)
+        self.unit, self.sure = unit, text_is_sure(unit)
+        self.acts = text_acts(unit) or reads_its_text(unit)
         top = ast.Module(unit.body, [])
         self.parents = {child: node for node in walk([top]) for child in children(node)}
         others = [

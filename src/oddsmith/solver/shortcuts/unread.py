@@ -64,14 +64,22 @@ def _are_apart(unit: Unit, node: Any) -> bool:
     parts = walk(values)
     calls = [part for part in parts if isinstance(part, ast.Call)]
     simple = ast.Constant | ast.List | ast.Dict | ast.Name | ast.Call | ast.UnaryOp
-    may_fail = any(isinstance(part, ast.Name) and part.id in unit.locals for part in parts)
     return (
         len(words) == len(targets) == len(values)
         and words <= unit.locals - {getattr(part, "id", "") for part in parts}
         and all(isinstance(part, simple) for part in parts)
         and all(unit.library_name(call) and not call.args for call in calls)
-        and not (may_fail and unit.survey.handlers)
+        and (not unit.survey.handlers or all(_cannot_fail(unit, value) for value in values))
     )
+
+
+def _cannot_fail(unit: Unit, node: ast.expr) -> bool:
+    match node:
+        case ast.Constant() | ast.Dict([]) | ast.UnaryOp(ast.USub(), ast.Constant(int() | float())):
+            return True
+        case ast.List(items):
+            return all(_cannot_fail(unit, item) for item in items)
+    return unit.library_name(node) in ("list", "set", "dict", "Counter", "deque")
 
 
 def _unread(unit: Unit, nodes: list[Any], parents: dict[Any, Any]) -> dict[ast.AST, Any]:

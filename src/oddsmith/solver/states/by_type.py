@@ -267,6 +267,10 @@ def _array(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
         offset = value.__array_interface__["data"][0] - base.__array_interface__["data"][0]
         maker: Any = thawing.array_view
         parts = [base, kind.str, value.shape, offset, value.strides]
+    elif base is not None or not (
+        value.flags.c_contiguous or (value.flags.f_contiguous and not kind.hasobject)
+    ):
+        _refuse(freezer, value, memo)  # a copy would not share its memory, or be laid out alike
     elif kind.hasobject:
         maker, parts = thawing.object_array, [value.shape, *value.flat]
     else:

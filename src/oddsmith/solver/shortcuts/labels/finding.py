@@ -44,7 +44,7 @@ def merge_labels(unit: Unit) -> None:
     if found and not any(isinstance(node, SCOPES) for node in walk(unit.body)):
         unit.body = without_walruses(unit, ast.Module(unit.body, [])).body
         for start, kind in found:
-            _merge(unit, Demand(unit, lasting=True), start, kind)
+            _merge(unit, Demand(unit, lasting=True, by_place=kind == "bins"), start, kind)
 
 
 def _kind(unit: Unit, start: ast.Assign) -> Any:

@@ -56,10 +56,14 @@ _DEEPEST = 4
 class Demand(Uses):
     """What is read of the values in one function."""
 
-    def __init__(self, unit: Unit, depth: int = 0, *, lasting: bool = False) -> None:
+    def __init__(
+        self, unit: Unit, depth: int = 0, *, lasting: bool = False, by_place: bool = False
+    ) -> None:
         super().__init__(unit, depth)
         self.lasting = lasting
         """Whether the collection will be reordered later too, so that a sort settles nothing."""
+        self.by_place = by_place
+        """Whether a list's places are in use, so that any change to it reads its order."""
         self._following: set[tuple[str, Any]] = set()
 
     def of(self, node: Any, kind: Kind = "list") -> Reads:
@@ -68,7 +72,7 @@ class Demand(Uses):
         if not self.unit.context.shortcuts.allows("order"):
             return ORDER
         if hasattr(node, "read_as"):  # the code that reads it has moved into a function
-            return node.read_as[kind]  # type: ignore[no-any-return]
+            return ORDER if self.by_place else node.read_as[kind]
         match parent:
             case ast.Expr():
                 return NOTHING
@@ -177,12 +181,13 @@ class Demand(Uses):
         at, helper = call.args.index(node), self.unit.other(function)
         if helper is None or at >= function.__code__.co_argcount or helper.resumable:
             return ORDER
-        return Demand(helper, self.depth + 1, lasting=self.lasting).of_variable(
-            helper.parameters[at], kind, None
-        )
+        inner = Demand(helper, self.depth + 1, lasting=self.lasting, by_place=self.by_place)
+        return inner.of_variable(helper.parameters[at], kind, None)
 
     def _as_owner(self, attribute: ast.Attribute, method: str, kind: Kind) -> Reads:
         call = self.parents[attribute]
+        if self.by_place and kind == "list" and method != "count":
+            return ORDER
         if not (isinstance(call, ast.Call) and call.func is attribute):
             return BAG if method in ("count", "get") else ORDER
         match kind, method, call.args:
