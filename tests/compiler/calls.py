@@ -44,7 +44,17 @@ CONTAINERS = [
 FUNCTIONS = ["abs", "int", "float", "bool", "operator.sub", "lambda *all: -all[0]"]
 KINDS = [NUMBERS, NUMBERS, NUMBERS, ARRAYS, ARRAYS, CONTAINERS, CONTAINERS, TEXTS, FUNCTIONS]
 
-_MODULES = ("copy", "statistics", "heapq", "bisect", "functools", "itertools", "operator", "math", "np")
+_MODULES = (
+    "copy",
+    "statistics",
+    "heapq",
+    "bisect",
+    "functools",
+    "itertools",
+    "operator",
+    "math",
+    "np",
+)
 _SIGNS = ("+", "-", "*", "/", "//", "%", "**", "&", "|", "^", "<<", ">>")
 _TESTS = ("==", "!=", "<", ">=", "in", "and", "if n > 1 else")
 _OPERATORS = [
@@ -69,7 +79,11 @@ def _calls(spelling, ours, first=0):
     free = "xyz"[first:]
     ways = [list(free[:count]) for count in range(1 - first, len(free) + 1)]
     if inspect.isfunction(ours):
-        for word, part in inspect.signature(ours).parameters.items():
+        parts = inspect.signature(ours).parameters
+        if not any(part.kind is part.VAR_POSITIONAL for part in parts.values()):
+            most = sum(part.kind < part.VAR_POSITIONAL for part in parts.values())
+            ways = [way for way in ways if first + len(way) <= most]
+        for word, part in parts.items():
             if part.default is not part.empty:
                 ways += [[*free[:count], f"{word}=z"] for count in range(1 - first, len(free))]
     return [f"r = {spelling}({', '.join(way)})" for way in ways]
@@ -79,7 +93,9 @@ def _calls(spelling, ours, first=0):
 def forms():
     """Statements that make `r` of the operands `x`, `y` and `z`."""
     spaces = {f"{module}.": vars(names()[module]) for module in _MODULES}
-    spaces[""] = names()["__builtins__"] | {w: names()[w] for w in ("Counter", "defaultdict", "deque")}
+    spaces[""] = names()["__builtins__"] | {
+        w: names()[w] for w in ("Counter", "defaultdict", "deque")
+    }
     found = [*_OPERATORS, *(form for word in _BUILT_IN.split() for form in _calls(word, None))]
     left = dict(REPLACEMENTS)
     for prefix, space in reversed(spaces.items()):
@@ -105,7 +121,10 @@ def probe(name, value):
     if isinstance(value, int | float | np.generic):
         kinds = ("bool", "int", "float", "np.generic")
         code = " + ".join(f"{2**i} * isinstance({name}, {kind})" for i, kind in enumerate(kinds))
-        return [f"kinds.append({code} + 16 * int(math.copysign(1, {name})))", f"values.append({name})"]
+        return [
+            f"kinds.append({code} + 16 * int(math.copysign(1, {name})))",
+            f"values.append({name})",
+        ]
     item, lines = f"{name}_", []
     if isinstance(value, tuple) and len(set(map(type, value))) > 1:
         for place, part in enumerate(value):
@@ -167,7 +186,7 @@ def _lines(form, rng):
 def program(seed, among=""):
     """The text of a model, and whether NumPy gives it a type that compiled code lacks."""
     rng, chosen = random.Random(seed), [form for form in forms() if among in form]
-    form, may_raise = chosen[seed % len(chosen)], rng.random() < 0.1
+    form, may_raise = chosen[seed % len(chosen)], rng.random() < 0.25
     while not _runs(lines := _lines(form, rng), [rng.randrange(4)]):
         if may_raise:
             return "\n".join(["n = rng.randrange(4)", *lines, "return n"]), False

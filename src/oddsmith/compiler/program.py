@@ -114,6 +114,9 @@ def _lower(
         refusal = min(cx.refusals, key=lambda found: isinstance(found, Mismatch))
         every = [NotCompilable(*(each.place or home), str(each)) for each in cx.refusals]
         raise NotCompilable(*(refusal.place or home), str(refusal), *every * is_survey)
+    if cx.unread:  # Python checks its arguments at once, and compiled code only as it is read
+        reason = "an iterator that is never read does not compile. Remove it."
+        raise NotCompilable(*min(cx.unread.values()), reason)
     text = cx.module.text(max_length=4 * MAX_ITEMS)
     roots, reasons = cx.roots.entries, cx.module.reasons()
     return Program(text, findings.constants, roots, main.outcome, reasons, main)

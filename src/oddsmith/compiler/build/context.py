@@ -97,6 +97,8 @@ class Context:
         self.module, self.roots = Module(), Roots()
         self.counts, self.copies = Counts(), GameCopies()
         self.refusals: list[Unsupported] = []
+        self.unread: dict[Type, Place] = {}
+        """The generators whose code is yet to be written, and where each was made."""
         self.survey: Survey | None = None
 
         self.code = code

@@ -39,6 +39,7 @@ class Lazy(Unstorable):
         """Something of a steady length, for each of whose items this gives just one."""
         self.used = cx.code.cell()
         cx.code.set(self.used, 0)
+        cx.unread[self] = cx.place
 
 
 def lazy(cx: Context, run: Callable[[Body, bool], None], sources: Iterable[Value] = ()) -> Value:
@@ -155,6 +156,7 @@ def _consume(cx: Context, generator: Lazy, body: Body, unordered: bool) -> None:
     code, here, handlers = cx.code, cx.position(), cx.handlers
     cx.give_up_if(code.bit(code.get(generator.used)), "a generator is used twice")
     code.set(generator.used, 1)
+    cx.unread.pop(generator, None)
 
     def consumer(item: Value) -> None:
         with cx.back_at(here), cx.handling(handlers):

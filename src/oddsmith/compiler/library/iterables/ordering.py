@@ -15,6 +15,7 @@ from oddsmith.compiler.library.intrinsics import (
     give_up,
     has_own_order,
     holds_words,
+    mismatch,
     pick,
     pinned,
     put,
@@ -29,6 +30,8 @@ _FEW = 20
 @replaces(sorted)
 @splits
 def in_order(source: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
+    if not isinstance(reverse, int):
+        mismatch("this value of reverse=", "Use bool() on it")
     if key is None:
         check_untied(source)
         items = source if isinstance(source, INDEXED) else list(Unordered(source))

@@ -119,6 +119,16 @@ def _widest(chosen: Any, x: Any, y: Any) -> Any:
     return bool(chosen) if isinstance(x, BOOLS) and isinstance(y, BOOLS) else int(chosen)
 
 
+def _extreme(pick: Any) -> Any:
+    def of_pair(x: Any, y: Any) -> Any:
+        chosen = _widest(pick(x, y), x, y)
+        if isinstance(chosen, float) and x == y and math.copysign(1, x) != math.copysign(1, y):
+            give_up("NumPy has its own choice between the two zeros")
+        return chosen
+
+    return _of_two(of_pair)
+
+
 def _floats_only(x: Any) -> Any:
     return x if isinstance(x, float) else mismatch("NumPy's rounding of a whole number")
 
@@ -131,8 +141,8 @@ replaces(np.ceil)(_of_one(lambda x: c_math("ceil", _floats_only(x))))
 replaces(np.round, np.rint)(_of_one(lambda x: c_math("rint", _floats_only(x))))
 replaces(np.sign)(_of_one(lambda x: _widest(int(x > 0) - int(x < 0), x, 0)))
 replaces(np.logical_not)(_of_one(lambda x: not x, number))
-replaces(np.maximum)(_of_two(lambda x, y: _widest(max(x, y), x, y)))
-replaces(np.minimum)(_of_two(lambda x, y: _widest(min(x, y), x, y)))
+replaces(np.maximum)(_extreme(max))
+replaces(np.minimum)(_extreme(min))
 replaces(np.logical_and)(_of_two(lambda x, y: bool(x and y)))
 replaces(np.logical_or)(_of_two(lambda x, y: bool(x or y)))
 for _function in (np.exp, np.log, np.log2, np.log10, np.sin, np.cos, np.tan):
@@ -147,12 +157,12 @@ def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
 
 @replaces(np.zeros)
 def zeros(shape: Any, dtype: Any = float) -> Any:
-    return full(shape, 0, dtype)
+    return full(shape, 0, float if dtype is None else dtype)
 
 
 @replaces(np.ones)
 def ones(shape: Any, dtype: Any = float) -> Any:
-    return full(shape, 1, dtype)
+    return full(shape, 1, float if dtype is None else dtype)
 
 
 @replaces(np.arange)

@@ -278,7 +278,7 @@ class Array:
         return filled_with(lambda i: at(self, i), len(self))
 
     def astype(self: Any, dtype: Any) -> Any:
-        return array_of(self, dtype)
+        return array_of(self, float if dtype is None else dtype)
 
     def sort(self: Any) -> None:
         self._about_to_change()
