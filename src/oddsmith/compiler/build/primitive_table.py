@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.layout.values import NONE, Value
+from oddsmith.compiler.library import is_ours
 from oddsmith.compiler.refusals import Mismatch
 
 Lowering = Callable[[Context, list[Value], dict[str, Value]], Value]
@@ -27,7 +28,7 @@ def lowers(original: Callable[..., Any]) -> Callable[[F], F]:
         signature = inspect.signature(write)
 
         def lowering(cx: Context, args: list[Value], kwargs: dict[str, Value]) -> Value:
-            if cx.frame.routine.is_users or kwargs:
+            if cx.frame.routine.is_users or kwargs or not is_ours(original):
                 try:
                     signature.bind(cx, *args, **kwargs)
                 except TypeError:

@@ -8,6 +8,7 @@ import numpy as np
 
 from oddsmith.compiler.library.containers import strings
 from oddsmith.compiler.library.intrinsics import (
+    MISSING,
     Span,
     as_numpy,
     bare,
@@ -72,9 +73,10 @@ def absolute(number: Any, /) -> Any:
 @splits
 def rounded(number: Any, ndigits: Any = None) -> Any:
     if not isinstance(number, float):
-        if ndigits is not None and ndigits < 0:
+        plain = whole(number)
+        if ndigits is not None and whole(ndigits) < 0:
             give_up("a whole number is rounded")
-        return whole(number) if ndigits is None else +number
+        return plain if ndigits is None else +number
     if ndigits is None:
         return truncated(c_math("rint", number))
     if type(number) is not float:
@@ -141,8 +143,8 @@ def floor_quotient(a: Any, b: Any) -> Any:
 
 
 @replaces(math.log)
-def logarithm(number: Any, base: Any = None, /) -> Any:
-    return c_math("log", number) if base is None else c_math("log", number) / c_math("log", base)
+def logarithm(number: Any, base: Any = MISSING, /) -> Any:
+    return c_math("log", number) if base is MISSING else c_math("log", number) / c_math("log", base)
 
 
 @replaces(math.isfinite)

@@ -3,6 +3,7 @@
 import functools
 import operator
 import time
+from collections import abc
 from dataclasses import dataclass
 from types import MethodType
 from typing import Any, ClassVar
@@ -89,9 +90,14 @@ class Partial:
         return self._function(*self._args, *args, **self._keywords, **kwargs)
 
 
+def checked_function(function: Any) -> Any:
+    is_one = isinstance(function, abc.Callable)  # type: ignore[arg-type]
+    return function if is_one else mismatch("this in place of a function")
+
+
 @replaces(functools.partial)
 def make_partial(function: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return Partial(function, args, kwargs)
+    return Partial(checked_function(function), args, kwargs)
 
 
 @by_value
@@ -116,4 +122,6 @@ def sleep(seconds: Any, /) -> None:
 
 @replaces(operator.attrgetter)
 def make_attribute_getter(name: Any, /) -> Any:
+    if not isinstance(name, str):
+        mismatch("attrgetter() of anything but a string")
     return lambda source: getattr(source, name)

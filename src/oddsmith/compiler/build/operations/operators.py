@@ -10,6 +10,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from types import FunctionType, ModuleType, NoneType, UnionType
 
+import numpy as np
+
 from oddsmith.compiler.build import constants, flow, memory
 from oddsmith.compiler.build.context import Context
 from oddsmith.compiler.build.operations import attributes, numbers
@@ -55,6 +57,8 @@ def binary(cx: Context, op: str, left: Value, right: Value, *, in_place: bool = 
         a, b = plain(cx, a), plain(cx, b)
         if a.type in NUMBERS and b.type in NUMBERS:
             return numbers.binary(cx, op, a, b)
+        if op == "mul" and np.int64 in (a.type.cls, b.type.cls):  # NumPy's own strings refuse it
+            attributes.check_class_is_known(cx, b.type if a.type in NUMBERS else a.type)
         if folded := _on_known(cx, op, a, b):
             return folded
         attempts = [(f"__{op}__", a, b), (f"__r{op}__", b, a)]

@@ -5,6 +5,7 @@ from collections.abc import ItemsView, KeysView, ValuesView
 from dataclasses import dataclass
 from typing import Any
 
+from oddsmith.compiler.library.callables import checked_function
 from oddsmith.compiler.library.containers.hash_tables import (
     FIRST_SLOTS,
     HashTable,
@@ -240,5 +241,5 @@ class DefaultDict(Dict):
 @replaces(collections.defaultdict)
 def make_default_dict(factory: Any = None, source: Any = (), /, **more: Any) -> Any:
     table = DefaultDict()
-    table._factory = factory
+    table._factory = None if factory is None else checked_function(factory)
     return _filled(table, source, more)

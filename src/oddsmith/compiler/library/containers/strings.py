@@ -276,12 +276,14 @@ class String(Sequence):
 
     def lstrip(self: Any, chars: Any = None, /) -> Any:
         start = 0
+        _check_letters(chars)
         while start < len(self) and _is_stripped(at(self, start), chars):
             start += 1
         return self[start:]
 
     def rstrip(self: Any, chars: Any = None, /) -> Any:
         stop = len(self)
+        _check_letters(chars)
         while stop and _is_stripped(at(self, stop - 1), chars):
             stop -= 1
         return self[:stop]
@@ -343,6 +345,11 @@ class String(Sequence):
             push_all(letters, at(pieces, place) + str(value))
         push_all(letters, pieces[-1])
         return text(letters)
+
+
+def _check_letters(chars: Any) -> None:
+    if chars is not None and not isinstance(chars, str):
+        give_up()
 
 
 def _is_stripped(letter: Any, chars: Any) -> Any:

@@ -6,6 +6,8 @@ from collections import abc
 from operator import add, index
 from typing import Any
 
+import numpy as np
+
 from oddsmith.compiler.library.containers.mutation_checks import WATCHED, check_version, version_of
 from oddsmith.compiler.library.containers.sequences import INDEXED, push
 from oddsmith.compiler.library.intrinsics import (
@@ -28,6 +30,7 @@ from oddsmith.compiler.library.intrinsics import (
 from oddsmith.compiler.library.registry import methods_of, replaces, splits
 
 _BY_INDEX: Any = (*INDEXED, range, collections.deque)
+_NUMBERS: Any = (int, float, np.int64)
 
 
 @methods_of(abc.Iterator)
@@ -56,6 +59,8 @@ class Walk(Iterator):
 @replaces(itertools.count)
 class Count(Iterator):
     def __init__(self, start: Any = 0, step: Any = 1) -> None:
+        if not (isinstance(start, _NUMBERS) and isinstance(step, _NUMBERS)):
+            refuse("count() of anything but numbers does not compile", "Use a while loop")
         self._next, self._step = start, step
 
     def _more(self) -> Any:
@@ -278,8 +283,8 @@ class Chain:
 
 
 @replaces(itertools.repeat)
-def repeated(object: Any, times: Any = None) -> Any:
-    for _ in itertools.count() if times is None else range(times):
+def repeated(object: Any, times: Any = MISSING) -> Any:
+    for _ in itertools.count() if times is MISSING else range(times):
         yield object
 
 

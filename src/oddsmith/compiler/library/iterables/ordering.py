@@ -147,6 +147,11 @@ def smallest(n: Any, iterable: Any, key: Any = None) -> Any:
     return _first(n, iterable, key, False)
 
 
+def _check_heap(heap: Any) -> None:
+    if not isinstance(heap, list):
+        mismatch("a heap that is not a list")
+
+
 def _rise(heap: Any, top: Any, start: Any) -> None:
     place, item = start, heap[start]
     while place > top and item < heap[(place - 1) // 2]:
@@ -169,12 +174,14 @@ def _sink(heap: Any, top: Any) -> None:
 
 @replaces(heapq.heappush)
 def push_on_heap(heap: Any, item: Any, /) -> None:
+    _check_heap(heap)
     heap.append(item)
     _rise(heap, 0, len(heap) - 1)
 
 
 @replaces(heapq.heapreplace)
 def replace_top(heap: Any, item: Any, /) -> Any:
+    _check_heap(heap)
     least, heap[0] = heap[0], item
     _sink(heap, 0)
     return least
@@ -182,12 +189,14 @@ def replace_top(heap: Any, item: Any, /) -> Any:
 
 @replaces(heapq.heappop)
 def pop_from_heap(heap: Any, /) -> Any:
+    _check_heap(heap)
     last = heap.pop()
     return replace_top(heap, last) if heap else last
 
 
 @replaces(heapq.heapify)
 def make_heap(items: Any, /) -> None:
+    _check_heap(items)
     for top in range(len(items) // 2 - 1, -1, -1):
         _sink(items, top)
 

@@ -77,6 +77,8 @@ def are_all(items: Any, /) -> Any:
 
 def _extreme(beats: Any) -> Any:
     def find(first: Any, /, *others: Any, key: Any = None, default: Any = MISSING) -> Any:
+        if others and default is not MISSING:
+            give_up()
         if key is None and len(others) == 1:
             return others[0] if beats(others[0], first) else first
         items = (first, *others) if others else first
