@@ -10,6 +10,9 @@ HEADER = "import random, functools, itertools, collections, enum; import numpy a
 
 # The line marked "!" is the one that the refusal must name.
 CARRIED = [
+    "T = collections.defaultdict(int)\ndef game():\n    return len(T) + T[random.randint(1, 3)]  #!",
+    "T = collections.defaultdict(int)\ndef see(t, x): return (x in t) + t[x]\n"
+    "def game(): return see(T, random.randint(1, 3))  #!",
     "n = 0\ndef game():\n    global n\n    n += 1  #!\n    return n",
     "turn = [0]\ndef game():\n    turn[0] = 1 - turn[0]  #!\n    return turn[0]",
     "D = [1, 2, 3]\ndef game():\n    random.shuffle(D)\n    return D.pop()  #!",
@@ -61,6 +64,10 @@ CARRIED = [
 ]
 
 HARMLESS = [
+    "T = collections.defaultdict(int)\ndef add(t, x): return x + t[x]\n"
+    "def game(): return add(T, random.randint(1, 3))",
+    "T = [collections.defaultdict(int)]\ndef game():\n    t = T[0]\n"
+    "    return random.randint(1, 3) + t[1] + T[0][2]",
     "D = [1, 2, 3]\ndef game():\n    random.shuffle(D)\n    return D[0]",
     "D = np.arange(1, 4)\ndef game():\n    np.random.shuffle(D)\n    return D[0]",
     "from random import shuffle\nD = [1, 2, 3]\ndef deal(cards):\n    shuffle(cards)\n"

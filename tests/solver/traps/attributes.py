@@ -1,7 +1,7 @@
 """Attributes that seem never to be read, or whose setting can fail."""
 
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from types import SimpleNamespace
 
@@ -261,3 +261,29 @@ def an_attribute_is_read_by_format_under_another_name(rng):
     scorer = Scorer()
     scorer.shoot(rng)
     return FILL("{0.baskets}", scorer)
+
+
+class Scribe:
+    def take_over(self, rng, lines):
+        self.write = lines.append
+        writer = self.write
+        return rng.randint(1, 2), writer
+
+
+def print_reads_an_attribute_of_its_file(rng):
+    scribe, lines = Scribe(), []
+    roll, _ = scribe.take_over(rng, lines)
+    print(roll, file=scribe)
+    return "".join(lines)
+
+
+class Purse(Counter):
+    def fill(self, rng):
+        self.most_common = rng.choice([{"a": 1}, {"b": 2}]).items
+        return self.most_common
+
+
+def a_base_class_reads_an_attribute(rng):
+    purse = Purse(gold=1)
+    purse.fill(rng)
+    return repr(purse)

@@ -347,3 +347,51 @@ def an_array_shares_the_memory_of_a_bytearray(rng):
     for _ in range(2):
         counts[rng.randint(0, 1)] += 1
     return tuple(raw)
+
+
+@dataclass(frozen=True)
+class Unmatched:
+    rank: int
+
+    def __eq__(self, other):
+        return self.rank != 0 and self.rank == other.rank
+
+
+class UnmatchedPair(namedtuple("UnmatchedPair", "rank suit")):
+    __slots__ = ()
+
+    def __eq__(self, other):
+        return self.rank != 0 and self.rank == other.rank
+
+
+def a_search_finds_a_joker_only_by_identity(rng):
+    hands = [[Unmatched(0), Unmatched(0)], [UnmatchedPair(0, "s"), UnmatchedPair(0, "s")]]
+    roll = rng.randint(1, 2) + rng.randint(1, 2)
+    return roll, *(hand.count(hand[0]) for hand in hands)
+
+
+@dataclass(frozen=True)
+class Stamped:
+    number: int
+
+
+def a_frozen_object_is_made_again(rng):
+    token, again = Stamped(0), rng.randint(0, 1)
+    if again:
+        token.__init__(4)
+    return rng.randint(0, 1), again, token.number
+
+
+class FaceUp(tuple):
+    __slots__ = ()
+
+
+class FaceDown(tuple):
+    __slots__ = ()
+
+
+def a_tuple_is_given_another_class(rng):
+    card, turned = FaceUp((1,)), rng.randint(0, 1)
+    if turned:
+        card.__class__ = FaceDown
+    return rng.randint(0, 1), turned, isinstance(card, FaceDown)

@@ -23,6 +23,7 @@ from oddsmith.model.shared.contents import (
     same,
     size_of,
 )
+from oddsmith.model.shared.lookups import only_looks_up
 from oddsmith.model.shared.reach import OPERATION, is_array, is_random, mentions
 
 if TYPE_CHECKING:
@@ -109,6 +110,7 @@ class Snapshot:
         ]
         self._caches = [value for value in reach.values if hasattr(type(value), "cache_info")]
         self._cached: dict[int, tuple[Any, Any]] = {}
+        self._hidden: dict[int, bool] = {}
 
     def guarded(self, play: Callable[..., Any]) -> Callable[..., Any]:
         """`play`, with a look after every game at the small values that its code may change.
@@ -156,7 +158,7 @@ class Snapshot:
         for value, contents in self._changed_containers():
             names = model.reach.names[id(value)]
             harmless = id(value) in overwritten or tallies.issuperset(names)
-            if not harmless and not _only_looked_up(value, contents):
+            if not (harmless or (_only_looked_up(value, contents) and self._hides_keys(value))):
                 raise carried(model, names)
         for cache in self._caches:
             for value in _results(cache):
@@ -185,6 +187,11 @@ class Snapshot:
         for cell, before in [*self._changed_cells(), *self._reset]:
             if only is None or cell.key in only:
                 cell.set(before)
+
+    def _hides_keys(self, table: Any) -> bool:
+        if id(table) not in self._hidden:
+            self._hidden[id(table)] = only_looks_up(self._model.reach, table)
+        return self._hidden[id(table)]
 
     def _changed_cells(self) -> Iterator[tuple[Cell, Any]]:
         for cell, before in self._cells:

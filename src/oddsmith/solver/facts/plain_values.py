@@ -9,9 +9,10 @@ from dataclasses import fields
 from enum import Enum
 from fractions import Fraction
 from functools import cached_property
+from types import FunctionType
 from typing import Any
 
-from oddsmith.model.code.source import is_users
+from oddsmith.model.code.source import is_generated, is_users
 from oddsmith.model.shared.reach import ATOMS, is_special_method
 
 _HARMLESS = (
@@ -94,9 +95,15 @@ def sortable(values: Iterable[Any]) -> bool:
 
 
 def is_record(kind: type) -> bool:
-    """Whether the instances are tuples or frozen dataclasses, which can be given nothing more."""
+    """Whether the instances are tuples or frozen dataclasses, which can be given nothing more.
+
+    Not if they have their own `==`: a search tries `is` first, and so could tell two of them apart.
+    """
+    equals: Any = kind.__eq__
     if issubclass(kind, tuple | frozenset):
-        return not kind.__dictoffset__
+        return not kind.__dictoffset__ and equals in (tuple.__eq__, frozenset.__eq__)
+    if not (type(equals) is FunctionType and is_generated(equals)):
+        return False
     settings = vars(kind).get("__dataclass_params__")
     members = [member for base in kind.__mro__ for member in vars(base).values()]
     caches = any(isinstance(member, cached_property) for member in members)

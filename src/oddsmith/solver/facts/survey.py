@@ -12,6 +12,7 @@ from types import (
     GeneratorType,
     MemberDescriptorType,
     ModuleType,
+    WrapperDescriptorType,
 )
 from typing import Any
 
@@ -39,6 +40,7 @@ DRAWS = frozenset(
 ) - {"seed", "getstate", "setstate"}
 REVEALS = frozenset({"pool", "deal"})
 _OPEN = frozenset({"__getattr__", "__getattribute__", "__setattr__"})
+_SETTING = frozenset({"__init__", "__post_init__", "__setattr__"})
 # The special names that are safe to write out. Any other may open an object up, as __dict__ does.
 _PLAIN_SPECIALS = frozenset(
     {"__init__", "__post_init__", "__name__", "__class__", "__members__", "__str__", "__repr__"}
@@ -195,6 +197,8 @@ class Survey:
         frozen = any(is_record(kind) and kind.__dictoffset__ for kind in self.classes.all)
         if frozen and ("__dict__" in words or self.sees_variables):
             return "the model may change a frozen object through its `__dict__`"
+        if self._remakes_records():
+            return "the model may change a frozen object by making it again, or by its class"
         if self._names_nan():
             return "the model has a nan, which is found only by identity and sorts by its place"
         for code in self._written:
@@ -343,6 +347,21 @@ class Survey:
         later = [use for code in self.functions if code.co_name not in MAKING for use in uses(code)]
         return frozenset(use.name for use in later if use.is_attribute and use.rebinds)
 
+    def _remakes_records(self) -> bool:
+        """Whether it has frozen objects, and a way to change one after it is made."""
+        in_a_game = any(not code.co_flags & CO_OPTIMIZED for code in self._written)
+        if not (in_a_game or self.reflects or any(map(is_record, self.classes.all))):
+            return False
+        renamed = any(
+            isinstance(value := cell.get(), FunctionType | WrapperDescriptorType)
+            and value.__name__ in _SETTING
+            and cell.key not in _SETTING
+            for cell in self.reach.cells
+        )
+        return renamed or any(
+            _sets_another(f) for f in self.functions.values() if not is_generated(f)
+        )
+
     def _names_nan(self) -> bool:
         texts = [text for code in self._written for text in code.co_consts if type(text) is str]
         held = [cell.get() for cell in self.reach.cells]
@@ -396,6 +415,29 @@ def _is_method(code: CodeType) -> bool:
     """Whether a function is written in a class."""
     owner = code.co_qualname.split(".")[-2:-1]
     return owner not in ([], ["<locals>"]) and code.co_name not in MAKING and "<" not in owner[0]
+
+
+def _sets_another(function: FunctionType) -> bool:
+    """Whether a function may set up, or give a class to, anything but the object being made."""
+    source, code = peek_source(function), function.__code__
+    if source is None:
+        return any(use.name in _SETTING for use in uses(code))
+    own = ("super()", *code.co_varnames[:1]) if code.co_name in _SETTING else ()
+    nodes = list(ast.walk(source.tree))
+    usual = {
+        node.func
+        for node in nodes
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
+        if node.func.attr in _SETTING
+        if any(ast.unparse(part) in own for part in (node.func.value, *node.args[:1]))
+    }
+    return any(
+        (node.attr in _SETTING and node not in usual)
+        or (node.attr == "__class__" and isinstance(node.ctx, ast.Store))
+        if isinstance(node, ast.Attribute)
+        else isinstance(node, ast.Constant) and node.value in (*_SETTING, "__class__")
+        for node in nodes
+    )
 
 
 def _formats_nothing(function: FunctionType) -> bool:

@@ -5,6 +5,7 @@ it is only added to (`self.rolls += 1`), or only read straight after it is set (
 """
 
 import ast
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -42,6 +43,7 @@ def prune_attributes(unit: Unit) -> None:
             bodies
             and not any(_other_reads(b, word, added=False) for b in bodies)
             and not runs_code_unseen(unit)
+            and not _libraries_ask_for(unit, word)
         ):
             for store, loads in _fresh_reads(unit.body, word):
                 if loads and unit.may("attributes", store):
@@ -79,6 +81,14 @@ def _bodies_that_mention(unit: Unit, word: str) -> list[list[ast.stmt]]:
         return []
     trees = [unit.context.tree_of(f) for f in survey.functions.values() if word in names_in(f)]
     return [tree.body for tree in trees if tree] if all(trees) else []
+
+
+def _libraries_ask_for(unit: Unit, word: str) -> bool:
+    """Whether a known function looks for this on any object, as `dict` does for `keys`."""
+    numpy = unit.survey.overloads and sys.modules.get("numpy")
+    if numpy and (hasattr(numpy.ndarray, word) or type(vars(numpy).get(word)) is numpy.ufunc):
+        return True
+    return word in ("keys", "items", "write", "flush", "numerator", "denominator")
 
 
 def _other_reads(body: list[ast.stmt], word: str, *, added: bool) -> bool:

@@ -4,9 +4,10 @@ Each takes a `withdraw` function, which notes the failure and has the function s
 """
 
 import sys
+from abc import ABC
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, Generic, NoReturn, TypeAlias
 
 from oddsmith.model.code.source import is_users
 from oddsmith.model.precision import LARGEST_TERM
@@ -40,9 +41,10 @@ def addable_to(withdraw: Withdraw, owner: Any, word: str, way: str, value: Any) 
 
 
 def storable(withdraw: Withdraw, owner: Any, word: str, value: Any) -> Any:
-    """`value`, if `owner.word = value` would put it in the owner's dict and do no more."""
+    """`value`, if `owner.word = value` would put it in the owner's dict, unread by a base class."""
     kind: Any = type(owner)
-    plain = kind.__setattr__ is object.__setattr__ and is_users(kind) and kind.__dictoffset__
+    own = all(base in (object, list, ABC, Generic) or is_users(base) for base in kind.__mro__)
+    plain = own and kind.__setattr__ is object.__setattr__ and kind.__dictoffset__
     if not plain or hasattr(getattr(kind, word, None), "__set__"):
         withdraw()
     return value
