@@ -129,3 +129,16 @@ def a_hand_is_added_die_by_die(rng):
 
 def test_the_guard_on_a_total_reads_no_order():
     assert odds.best(a_hand_is_added_die_by_die, max_states=2000).value == pytest.approx(15)
+
+
+def test_a_loop_that_the_rival_can_leave_is_not_said_to_be_unbounded():
+    def game(rng):
+        total = 0
+        while rng.decide([0, 1], seeing=()):
+            total += 1
+            if rng.decide([0, 1], seeing=(), player=1):
+                return total + 2
+        return total
+
+    with pytest.raises(odds.ModelError, match="may be unbounded"):
+        odds.best(game)

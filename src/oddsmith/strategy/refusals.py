@@ -30,13 +30,14 @@ def endless(question: Question, graph: ChoiceGraph, first: Any, second: Any) -> 
 
 
 def unbounded(question: Question, graph: ChoiceGraph, node: int) -> ModelError:
-    return _at(
-        question,
-        graph,
-        node,
-        "no strategy is best, since each further round gains more: the value is unbounded. "
-        "Limit the rounds, or give each a cost or a risk.",
-    )
+    problem = "no strategy is best, since each further round gains more: the value is unbounded."
+    if len(graph.players) > 1:  # the rival may have a way out of the loop
+        problem = (
+            "the players can go round for ever while one of them gains, so the value may be "
+            "unbounded, and best() does not work it out."
+        )
+    fix = "Limit the rounds, or give each a cost or a risk."
+    return _at(question, graph, node, f"{problem} {fix}")
 
 
 def bluffing(question: Question, graph: ChoiceGraph, node: int) -> ModelError:
