@@ -92,3 +92,35 @@ def a_uniform_is_divided_by_zero(rng):
         return rng.random() // flip(rng)
     except ZeroDivisionError as error:
         return str(error)
+
+
+def the_uniforms_of_an_array_give_numpys_truths():
+    u = np.random.random(2)
+    pick = np.random.randint(2)
+    plain = u.tolist()
+    return int((u[0] < 0.5) + (u[pick] < 0.25)), (plain[0] < 0.5) + (plain[1] < 0.5)
+
+
+def an_array_of_uniforms_holds_floats():
+    u = np.random.random((1, 2)) * 4
+    return repr([u.dtype, np.floor(u).tolist(), u[:, 0].astype(int), (u * 0).reshape(2)])
+
+
+def an_array_of_uniforms_is_compared_with_one():
+    u = np.random.random(1)
+    return repr([u[0] <= u, u[0] > u, u[0] > np.array([np.nan]), np.array([0.25, 0.5]) > 1 - u])
+
+
+def a_uniform_is_looked_up_among_edges(rng):
+    return int(np.searchsorted(np.cumsum([0.25, 0.25, 0.5]), rng.random()))
+
+
+def an_array_of_uniforms_is_changed():
+    u = np.random.random(2)
+    u[0] = 1
+    return str(u[0])
+
+
+def uniforms_are_put_into_an_array(rng):
+    u = np.array([rng.random(), rng.random()])
+    return int((u[0] < 0.5) + (u[1] < 0.5))

@@ -255,6 +255,10 @@ class Rng:
     def _continuous(self, name: str) -> None:
         """Called before each continuous draw, for an engine that cannot follow one."""
 
+    def _interval_array(self, drawn: list[Any], shape: tuple[int, ...]) -> Any:
+        """What stands for a NumPy array, if `random` gives intervals."""
+        raise NotImplementedError
+
     def _unlisted(self, name: str) -> None:
         """Called before each draw that is left to NumPy, which need not be continuous."""
         self._continuous(name)

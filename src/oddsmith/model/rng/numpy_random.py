@@ -126,8 +126,9 @@ class _NumpyMethods:
         else:
             columns = [np.broadcast_to(value, like.shape).ravel().tolist() for value in given]
             drawn = [draw(self.rng, *row) for row in zip(*columns, strict=True)]
-        dtype = object if any(map(_is_interval, drawn)) else like.dtype
-        return np.array(drawn, dtype).reshape(like.shape)
+        if any(map(_is_interval, drawn)):
+            return self.rng._interval_array(drawn, like.shape)
+        return np.array(drawn, like.dtype).reshape(like.shape)
 
     def _choice(self, a: Any, size: Any, replace: Any, p: Any, *more: Any) -> Any:
         import numpy as np

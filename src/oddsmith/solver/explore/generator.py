@@ -108,6 +108,11 @@ class BranchingRng(Rng):
     def _continuous(self, name: str) -> None:
         raise Inexact(f"{name}() is a continuous draw")
 
+    def _interval_array(self, drawn: list[Any], shape: tuple[int, ...]) -> Any:
+        from oddsmith.solver.paths.uniform_arrays import UniformArray
+
+        return UniformArray(drawn, shape)
+
     def _unlisted(self, name: str) -> None:
         raise Inexact(f"this call of NumPy's {name}() can only be simulated")
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from numbers import Real
-from operator import floordiv, truediv
+from operator import floordiv, ge, gt, le, lt, truediv
 from typing import Any, NoReturn
 
 from oddsmith.model.precision import FARTHEST, WIDEST
@@ -74,9 +74,7 @@ class LazyUniform:
         if type(other) is LazyUniform:
             return self._boolean_with(other)(self._below_another(other))
         if is_array(other):
-            import numpy as np
-
-            return np.array([self < item for item in other.flat], bool).reshape(other.shape)
+            return self._against_each(lt, other)
         if not isinstance(other, Real | Decimal):
             return NotImplemented
         if not math.isfinite(other):
@@ -93,14 +91,18 @@ class LazyUniform:
         if self._is(other) or (isinstance(other, float) and other != other):
             return self._boolean_with(other)(False)
         if is_array(other):
-            return self.__lt__(other) ^ (other == other)  # nothing is above a nan
+            return self._against_each(gt, other)
         below = self.__lt__(other)
         return below if below is NotImplemented else below ^ True
 
     def __le__(self, other: Any) -> Any:
+        if is_array(other):
+            return self._against_each(le, other)
         return self.__eq__(other) if self._is(other) else self.__lt__(other)
 
     def __ge__(self, other: Any) -> Any:
+        if is_array(other):
+            return self._against_each(ge, other)
         return self.__eq__(other) if self._is(other) else self.__gt__(other)
 
     def __eq__(self, other: object) -> Any:
@@ -182,6 +184,20 @@ class LazyUniform:
         word, other = (straight, inputs[1]) if inputs[0] is self else (reflected, inputs[0])
         return getattr(self, f"__{word}__")(other[()] if is_array(other) else other)
 
+    def __array_function__(self, function: Any, kinds: Any, args: Any, options: Any) -> Any:
+        import numpy as np
+
+        if function is not np.searchsorted or len(args) != 2 or args[1] is not self:
+            self._needs_value()
+        edges = np.asarray(args[0])
+        if not np.can_cast(edges.dtype, float) or np.isnan(edges).any():
+            self._needs_value()
+        return function(edges, np.fromiter([self], object), **options)[0]
+
+    def __array__(self, *args: object, **options: object) -> NoReturn:
+        # NumPy would hold it as an object, with other rules than a float's.
+        raise Inexact("this puts a continuous draw into an array (draw the array with size=)")
+
     def __pos__(self) -> "LazyUniform":
         return self
 
@@ -201,6 +217,12 @@ class LazyUniform:
         if type(other) is not LazyUniform or other._span is not self._span:
             return False
         return bool(other._scale == self._scale and other._shift == self._shift)
+
+    def _against_each(self, compare: Callable[[Any, Any], Any], array: Any) -> Any:
+        import numpy as np
+
+        truths = [compare(self, array[at]) for at in np.ndindex(array.shape)]
+        return np.array(truths, bool).reshape(array.shape)[()]
 
     def _boolean_with(self, *others: Any) -> Any:
         """The type of a comparison's result, once these have been mixed in."""
