@@ -22,7 +22,6 @@ REFUSABLE = {
     "a_uniform_is_a_float": WAYS,
     "a_uniform_underflows": WAYS,
     "an_array_of_uniforms_is_changed": WAYS,
-    "uniforms_are_put_into_an_array": WAYS,
 }
 # This has too many paths to list.
 KNOWN = {"a_tiny_chance_of_ending": {"ended": 1}}

@@ -124,3 +124,23 @@ def an_array_of_uniforms_is_changed():
 def uniforms_are_put_into_an_array(rng):
     u = np.array([rng.random(), rng.random()])
     return int((u[0] < 0.5) + (u[1] < 0.5))
+
+
+def a_list_of_uniforms_is_made_an_array(rng):
+    return repr(np.asarray([rng.random(), 0.25]) < 0.5)
+
+
+def an_array_of_uniforms_is_rearranged():
+    u = np.random.random((2, 1))
+    return repr([u.T < 0.5, np.ravel(u.copy()) < 0.5, np.array(u).flatten() < 0.5])
+
+
+def an_array_of_uniforms_is_rounded_and_clipped():
+    u = np.random.random(1) * 4 - 2
+    return repr([np.ceil(u), np.sign(u), abs(u) > 1, np.clip(u, -1, 0) == 0])
+
+
+def a_uniform_goes_through_numpys_functions(rng):
+    u, edges = rng.random(), np.array([0.25, 0.5])
+    places = [np.digitize(u, edges), edges.searchsorted(u), np.argmax([u, 0.75])]
+    return repr([*places, np.floor(u * 4), np.maximum(u, 0.5) > 0.5])

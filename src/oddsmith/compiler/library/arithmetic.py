@@ -177,6 +177,7 @@ def degrees(angle: Any, /) -> Any:
 
 @replaces(math.dist)
 def distance(p: Any, q: Any, /) -> Any:
+    p, q = tuple(p), tuple(q)
     if len(p) == 2 == len(q):
         return math.hypot(float(p[0]) - float(q[0]), float(p[1]) - float(q[1]))
     (a, b, c), (x, y, z) = p, q

@@ -125,7 +125,11 @@ _FUNCTIONS: dict[str, list[tuple[Effect, str]]] = {
         (_E.ANY_SEQUENCE | _E.PURE, "array_equal concatenate append delete repeat tile roll clip"),
         (_E.ANY_SEQUENCE | _E.PURE, "reshape round copy flip searchsorted intersect1d setdiff1d"),
         (_E.ANY_SEQUENCE | _E.PURE, "abs sign sqrt floor ceil exp log maximum minimum add"),
-        (_E.ANY_SEQUENCE | _E.PURE, "logical_and logical_or logical_not split array_split"),
+        (
+            _E.ANY_SEQUENCE | _E.PURE,
+            "logical_and logical_or logical_not split array_split",
+        ),
+        (_E.ANY_SEQUENCE | _E.PURE, "digitize ravel squeeze transpose"),
         (_E.ANY_SEQUENCE | _E.PURE, "bool_ int8 int16 int32 int64 uint8 float64 str_"),
     ],
 }

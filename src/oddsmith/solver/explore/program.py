@@ -10,6 +10,7 @@ from oddsmith.solver.explore.runtime import UNBOUND
 from oddsmith.solver.facts.reads import Reads
 from oddsmith.solver.facts.survey import PREFIX
 from oddsmith.solver.facts.unit import KEPT, ModelContext, Unit
+from oddsmith.solver.lowering.arrays import stand_in_for_arrays
 from oddsmith.solver.lowering.closures import resolve_scopes
 from oddsmith.solver.lowering.hoisting import hoist_draws
 from oddsmith.solver.lowering.idioms import unfold_idioms
@@ -41,6 +42,7 @@ _PASSES = (
     resolve_scopes,
     mark_reads,
     hoist_draws,
+    stand_in_for_arrays,
     simplify_statements,
 )
 _GENERATOR_PASSES = (

@@ -309,8 +309,12 @@ class Survey:
     @cached_property
     def overloads(self) -> bool:
         """Whether an operator may meet anything but Python's own values."""
-        numpy = any(is_numpys(use.value) for use, _ in self._library)
-        return numpy or bool(self.unknown or OPERATORS.intersection(self.defined))
+        return self.uses_numpy or bool(self.unknown or OPERATORS.intersection(self.defined))
+
+    @cached_property
+    def uses_numpy(self) -> bool:
+        """Whether the model names anything of NumPy's."""
+        return any(is_numpys(use.value) for use, _ in self._library)
 
     @cached_property
     def shows_oddly(self) -> bool:

@@ -179,24 +179,19 @@ class LazyUniform:
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         # NumPy's scalars and arrays come here for their operators too.
         if method != "__call__" or options or ufunc.__name__ not in _OPERATORS:
-            self._needs_value()
+            array, inputs = self._as_array(inputs)
+            return array.__array_ufunc__(ufunc, method, *inputs, **options)
         straight, reflected = _OPERATORS[ufunc.__name__]
         word, other = (straight, inputs[1]) if inputs[0] is self else (reflected, inputs[0])
         return getattr(self, f"__{word}__")(other[()] if is_array(other) else other)
 
     def __array_function__(self, function: Any, kinds: Any, args: Any, options: Any) -> Any:
-        import numpy as np
-
-        if function is not np.searchsorted or len(args) != 2 or args[1] is not self:
-            self._needs_value()
-        edges = np.asarray(args[0])
-        if not np.can_cast(edges.dtype, float) or np.isnan(edges).any():
-            self._needs_value()
-        return function(edges, np.fromiter([self], object), **options)[0]
+        array, args = self._as_array(args)
+        return array.__array_function__(function, kinds, args, options)
 
     def __array__(self, *args: object, **options: object) -> NoReturn:
         # NumPy would hold it as an object, with other rules than a float's.
-        raise Inexact("this puts a continuous draw into an array (draw the array with size=)")
+        raise Inexact("this puts a continuous draw into an array")
 
     def __pos__(self) -> "LazyUniform":
         return self
@@ -217,6 +212,14 @@ class LazyUniform:
         if type(other) is not LazyUniform or other._span is not self._span:
             return False
         return bool(other._scale == self._scale and other._shift == self._shift)
+
+    def _as_array(self, args: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
+        """This number as an array of no dimensions, and some arguments with that in its place."""
+        from oddsmith.solver.paths.uniform_arrays import UniformArray
+
+        self._boolean_with(*args)
+        array = UniformArray([self], ())
+        return array, tuple(array if each is self else each for each in args)
 
     def _against_each(self, compare: Callable[[Any, Any], Any], array: Any) -> Any:
         import numpy as np

@@ -59,7 +59,9 @@ class Walk(Iterator):
 @replaces(itertools.count)
 class Count(Iterator):
     def __init__(self, start: Any = 0, step: Any = 1) -> None:
-        if not (isinstance(start, _NUMBERS) and isinstance(step, _NUMBERS)):
+        if isinstance(start, bool) or not (
+            isinstance(start, _NUMBERS) and isinstance(step, _NUMBERS)
+        ):
             refuse("count() of anything but numbers does not compile", "Use a while loop")
         self._next, self._step = start, step
 
