@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from numbers import Real
-from operator import floordiv, truediv
+from operator import floordiv, ge, gt, le, lt, truediv
 from typing import Any, NoReturn
 
 from oddsmith.model.precision import FARTHEST, WIDEST
@@ -74,9 +74,7 @@ class LazyUniform:
         if type(other) is LazyUniform:
             return self._boolean_with(other)(self._below_another(other))
         if is_array(other):
-            import numpy as np
-
-            return np.array([self < item for item in other.flat], bool).reshape(other.shape)
+            return self._against_each(lt, other)
         if not isinstance(other, Real | Decimal):
             return NotImplemented
         if not math.isfinite(other):
@@ -93,14 +91,18 @@ class LazyUniform:
         if self._is(other) or (isinstance(other, float) and other != other):
             return self._boolean_with(other)(False)
         if is_array(other):
-            return self.__lt__(other) ^ (other == other)  # nothing is above a nan
+            return self._against_each(gt, other)
         below = self.__lt__(other)
         return below if below is NotImplemented else below ^ True
 
     def __le__(self, other: Any) -> Any:
+        if is_array(other):
+            return self._against_each(le, other)
         return self.__eq__(other) if self._is(other) else self.__lt__(other)
 
     def __ge__(self, other: Any) -> Any:
+        if is_array(other):
+            return self._against_each(ge, other)
         return self.__eq__(other) if self._is(other) else self.__gt__(other)
 
     def __eq__(self, other: object) -> Any:
@@ -177,10 +179,19 @@ class LazyUniform:
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
         # NumPy's scalars and arrays come here for their operators too.
         if method != "__call__" or options or ufunc.__name__ not in _OPERATORS:
-            self._needs_value()
+            array, inputs = self._as_array(inputs)
+            return array.__array_ufunc__(ufunc, method, *inputs, **options)
         straight, reflected = _OPERATORS[ufunc.__name__]
         word, other = (straight, inputs[1]) if inputs[0] is self else (reflected, inputs[0])
         return getattr(self, f"__{word}__")(other[()] if is_array(other) else other)
+
+    def __array_function__(self, function: Any, kinds: Any, args: Any, options: Any) -> Any:
+        array, args = self._as_array(args)
+        return array.__array_function__(function, kinds, args, options)
+
+    def __array__(self, *args: object, **options: object) -> NoReturn:
+        # NumPy would hold it as an object, with other rules than a float's.
+        raise Inexact("this puts a continuous draw into an array")
 
     def __pos__(self) -> "LazyUniform":
         return self
@@ -201,6 +212,20 @@ class LazyUniform:
         if type(other) is not LazyUniform or other._span is not self._span:
             return False
         return bool(other._scale == self._scale and other._shift == self._shift)
+
+    def _as_array(self, args: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
+        """This number as an array of no dimensions, and some arguments with that in its place."""
+        from oddsmith.solver.paths.uniform_arrays import UniformArray
+
+        self._boolean_with(*args)
+        array = UniformArray([self], ())
+        return array, tuple(array if each is self else each for each in args)
+
+    def _against_each(self, compare: Callable[[Any, Any], Any], array: Any) -> Any:
+        import numpy as np
+
+        truths = [compare(self, array[at]) for at in np.ndindex(array.shape)]
+        return np.array(truths, bool).reshape(array.shape)[()]
 
     def _boolean_with(self, *others: Any) -> Any:
         """The type of a comparison's result, once these have been mixed in."""
