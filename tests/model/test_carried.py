@@ -66,6 +66,9 @@ CARRIED = [
 HARMLESS = [
     "T = collections.defaultdict(int)\ndef add(t, x): return x + t[x]\n"
     "def game(): return add(T, random.randint(1, 3))",
+    "T = collections.defaultdict(int)\nclass Board:\n    def __init__(self, t): self.jumps = t\n"
+    "def add(x, *, t): return x + t[x]\n"
+    "def game(): return add(random.randint(1, 3), t=Board(T).jumps)",
     "T = [collections.defaultdict(int)]\ndef game():\n    t = T[0]\n"
     "    return random.randint(1, 3) + t[1] + T[0][2]",
     "D = [1, 2, 3]\ndef game():\n    random.shuffle(D)\n    return D[0]",

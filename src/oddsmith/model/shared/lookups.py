@@ -1,7 +1,7 @@
 """Tells whether a game could see the keys that earlier games' look-ups left in a `defaultdict`."""
 
 import ast
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
 from oddsmith.model.code.mentions import names_in, uses
@@ -41,25 +41,52 @@ def only_looks_up(reach: Reach, table: Any) -> bool:
                         if outer.value is not node:
                             return False
                         node, left = outer, left - 1
-                    alias = _alias(function, parents[node], node)
-                    if left and not alias:
+                    aliases = _aliases(reach, function, parents, node) if left else set()
+                    if left and not aliases:
                         return False
-                    if left and (alias, left) not in names:
-                        names.append((alias, left))
+                    names += [(alias, left) for alias in aliases if (alias, left) not in names]
     return True
 
 
-def _alias(function: FunctionType, parent: ast.AST, node: ast.AST) -> str:
-    """The variable, attribute or parameter that a value is handed to, if any."""
-    match parent:
-        case ast.Assign([target]):
-            return _word(target)
-        case ast.Call(ast.Name(callee), args) if node in args:
-            helper, at = look_up(function, callee), [part is node for part in args].index(True)
-            spread = any(isinstance(part, ast.Starred) for part in args)
-            if type(helper) is FunctionType and not spread and at < helper.__code__.co_argcount:
-                return helper.__code__.co_varnames[at]
-    return ""
+def _aliases(reach: Reach, function: FunctionType, parents: dict[Any, Any], node: Any) -> set[str]:
+    """The variables, attributes or parameters that a value is handed to, if all are known."""
+    match parent := parents[node]:
+        case ast.Assign([target]) | ast.AnnAssign(target):
+            return {_word(target)} - {""}
+        case ast.keyword(str(word)):
+            called = _callees(reach, function, parents[parent].func)
+            named = [c.co_varnames[: c.co_argcount + c.co_kwonlyargcount] for c, _ in called]
+            return {word} if named and all(word in names for names in named) else set()
+        case ast.Call(callee, args) if node in args and ast.Starred not in map(type, args):
+            called, at = _callees(reach, function, callee), args.index(node)
+            named = [code.co_varnames[skipped + at : code.co_argcount] for code, skipped in called]
+            return {names[0] for names in named} if all(named) else set()
+    return set()
+
+
+def _callees(reach: Reach, function: FunctionType, callee: ast.expr) -> list[tuple[CodeType, int]]:
+    """Each function of the user's that a call may run, and 1 if it is handed `self` first."""
+    word = _word(callee)
+    if isinstance(callee, ast.Name):
+        value = look_up(function, word)
+        is_method = isinstance(value, type)
+        found = [value.__init__ if is_method else value]
+    else:
+        is_method = True
+        found = [
+            vars(kind)[word]
+            for kind in reach.values
+            if isinstance(kind, type) and word in vars(kind)
+        ]
+        if any(hasattr(kind, word) for kind in (dict, list, set, str)) or word in _stored(reach):
+            return []
+    if not all(type(each) is FunctionType and each in reach.functions for each in found):
+        return []
+    return [(each.__code__, is_method) for each in found]
+
+
+def _stored(reach: Reach) -> set[str]:
+    return {u.name for f in reach.functions for u in uses(f.__code__) if u.rebinds}
 
 
 def _word(node: ast.AST) -> str:
