@@ -18,10 +18,14 @@ from tests.solver.traps import TRAPS
 # The engine may refuse these in these ways, with a file and a line, but may not get them wrong.
 REFUSABLE = {
     "a_local_cache_draws_once": WAYS,
+    "a_numpy_uniform_has_numpys_attributes": WAYS,
+    "a_numpy_uniform_is_compared_with_a_list": WAYS,
+    "a_numpy_uniform_is_unequal_to_each_of_a_list": WAYS,
     "a_tiny_chance_of_ending": ["fractions"],
     "a_uniform_is_a_float": WAYS,
     "a_uniform_underflows": WAYS,
     "an_array_of_uniforms_is_changed": WAYS,
+    "an_infinity_among_uniforms_is_made_whole": WAYS,
 }
 # This has too many paths to list.
 KNOWN = {"a_tiny_chance_of_ending": {"ended": 1}}

@@ -1,5 +1,7 @@
 """Continuous draws that are passed about before they are compared."""
 
+from fractions import Fraction
+
 import numpy as np
 
 
@@ -144,3 +146,34 @@ def a_uniform_goes_through_numpys_functions(rng):
     u, edges = rng.random(), np.array([0.25, 0.5])
     places = [np.digitize(u, edges), edges.searchsorted(u), np.argmax([u, 0.75])]
     return repr([*places, np.floor(u * 4), np.maximum(u, 0.5) > 0.5])
+
+
+def a_numpy_uniform_has_numpys_attributes():
+    return hasattr(np.random.random(1)[0], "item")
+
+
+def a_numpy_uniform_is_compared_with_a_list():
+    return int(np.sum(np.random.random(1)[0] < [0.25, 0.75]))
+
+
+def a_numpy_uniform_is_unequal_to_each_of_a_list():
+    return int(np.sum(np.random.random(1)[0] != [2, 3]))
+
+
+def a_numpy_uniform_meets_a_fraction_and_text():
+    u, half = np.random.random(1)[0], Fraction(1, 2)
+    return repr(
+        [u < half, u * half < 0.25, u // half, u * Fraction(0), u / 2 < 0.25, u in (None, "a")]
+    )
+
+
+def numpys_add_makes_a_uniform_numpys(rng):
+    return repr(np.add(rng.random(), 1) < 1.5)
+
+
+def an_infinity_among_uniforms_is_made_whole():
+    u = np.maximum(np.random.random(2), [np.inf, 0])
+    try:
+        return int(u.astype(int)[1])
+    except (OverflowError, RuntimeWarning) as error:
+        return int(isinstance(error, OverflowError))

@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Callable
 from decimal import Decimal
+from fractions import Fraction
 from numbers import Real
 from operator import floordiv, ge, gt, le, lt, truediv
 from typing import Any, NoReturn
@@ -18,6 +19,7 @@ from oddsmith.solver.paths.weights import Weight, refuse_as_fraction
 
 # Two thresholds on one draw, such as 0.1 + 0.2 and 0.3, are meant to be the same.
 _ROUNDING = 2**-50
+_CONVERTIBLE = ("__len__", "__complex__", "__array__", "__array_interface__")
 _OPERATORS = {
     "less": ("lt", "gt"),
     "less_equal": ("le", "ge"),
@@ -76,7 +78,7 @@ class LazyUniform:
         if is_array(other):
             return self._against_each(lt, other)
         if not isinstance(other, Real | Decimal):
-            return NotImplemented
+            return self._left_to(other)
         if not math.isfinite(other):
             return self._boolean_with(other)(float(other) > 0)
         bound = self._chooser.numbers.of(other)
@@ -106,8 +108,8 @@ class LazyUniform:
         return self.__eq__(other) if self._is(other) else self.__gt__(other)
 
     def __eq__(self, other: object) -> Any:
-        if not isinstance(other, Real):
-            return NotImplemented
+        if not isinstance(other, Real if self._boolean is bool else (Real, str)):
+            return self._left_to(other)
         return self._boolean_with(other)(self._is(other))
 
     def __ne__(self, other: object) -> Any:
@@ -169,9 +171,9 @@ class LazyUniform:
         return self
 
     def __getattr__(self, word: str) -> NoReturn:
-        if hasattr(float, word):
-            self._needs_value()
-        raise AttributeError(f"'float' object has no attribute {word!r}")
+        # This raises as for a real one. NumPy's private attributes would have it read as an array.
+        getattr(0.5 if word.startswith("_") else self.__class__(0.5), word)
+        self._needs_value()
 
     def __setattr__(self, word: str, value: Any) -> None:
         setattr(0.5, word, value)  # raises as for any float
@@ -183,7 +185,9 @@ class LazyUniform:
             return array.__array_ufunc__(ufunc, method, *inputs, **options)
         straight, reflected = _OPERATORS[ufunc.__name__]
         word, other = (straight, inputs[1]) if inputs[0] is self else (reflected, inputs[0])
-        return getattr(self, f"__{word}__")(other[()] if is_array(other) else other)
+        boolean = sys.modules["numpy"].bool_
+        own = LazyUniform(self._chooser, self._span, self._scale, self._shift, boolean)
+        return getattr(own, f"__{word}__")(other[()] if is_array(other) else other)
 
     def __array_function__(self, function: Any, kinds: Any, args: Any, options: Any) -> Any:
         array, args = self._as_array(args)
@@ -213,6 +217,13 @@ class LazyUniform:
             return False
         return bool(other._scale == self._scale and other._shift == self._shift)
 
+    def _left_to(self, other: Any) -> Any:
+        """Decline a comparison with what is no real number, unless NumPy would go on with it."""
+        converts = self._boolean is not bool and any(hasattr(other, word) for word in _CONVERTIBLE)
+        if converts and not hasattr(other, "dtype"):  # NumPy's own values ask `__array_ufunc__`
+            self._needs_value()
+        return NotImplemented
+
     def _as_array(self, args: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
         """This number as an array of no dimensions, and some arguments with that in its place."""
         from oddsmith.solver.paths.uniform_arrays import UniformArray
@@ -236,7 +247,9 @@ class LazyUniform:
             elif hasattr(other, "dtype"):
                 if other.dtype.kind == "f" and other.dtype != float:
                     self._needs_value()  # it would be rounded to fewer digits
-                return type(other == other)
+                return sys.modules["numpy"].bool_
+            elif isinstance(other, Fraction | Decimal) and self._boolean is not bool:
+                return type(self.__class__(0.5) == other)  # it varies with NumPy's version
         return self._boolean
 
     def _number(self, value: Any) -> Weight:
@@ -251,11 +264,11 @@ class LazyUniform:
         return number
 
     def _scaled(self, factor: Any, offset: Any, *, ready: bool = False) -> Any:
-        boolean = self._boolean_with(factor, offset)
-        given = factor
+        given, operands = factor, [offset] if ready else [factor, offset]
+        boolean = bool if Fraction in map(type, operands) else self._boolean_with(*operands)
         factor, offset = factor if ready else self._number(factor), self._number(offset)
         if not factor:
-            return given * self.__class__(-1.0 if self < 0 else 1.0)  # zero has two signs
+            return self.__class__(-1.0 if self < 0 else 1.0) * given  # zero has two signs
         scale, shift = self._scale * factor, self._shift * factor + offset
         if abs(shift) > FARTHEST * abs(scale) or not 1 < WIDEST * abs(scale) < WIDEST**2:
             self._needs_value()  # so few of its digits are left that it is no interval

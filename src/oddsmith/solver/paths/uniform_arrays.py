@@ -98,10 +98,9 @@ class UniformArray(NDArrayOperatorsMixin):
     def astype(self, dtype: Any, *more: Any, **options: Any) -> Any:
         if more or options or np.dtype(dtype) != np.int64:
             self._needs_values()
-        wholes = list(map(math.trunc, self._items))
-        if max(map(abs, wholes)) > np.iinfo(np.int64).max:
+        if not all(-(2**63) < item < 2**63 for item in self._items):
             self._needs_values()
-        return np.array(wholes, np.int64).reshape(self.shape)
+        return np.array(list(map(math.trunc, self._items)), np.int64).reshape(self.shape)
 
     def tolist(self) -> Any:
         return _objects([_typed(item, bool) for item in self._items], self.shape).tolist()
