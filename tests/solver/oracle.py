@@ -12,6 +12,7 @@ from itertools import pairwise
 RAISED = ("the model raised",)
 NEVER = ("the game never ends",)
 QUARTERS = (0, 0.25, 0.5, 0.75, 1)
+_LONGEST = 5000
 
 
 class TooManyPaths(Exception):
@@ -20,6 +21,10 @@ class TooManyPaths(Exception):
 
 class Discarded(BaseException):
     """This game does not count."""
+
+
+class _Endless(BaseException):
+    """This game has drawn so often that it may never end."""
 
 
 class Replay:
@@ -35,6 +40,8 @@ class Replay:
         possible = [i for i, weight in enumerate(weights) if weight]
         if not possible:
             raise IndexError("nothing to choose from")
+        if len(self.widths) == _LONGEST:
+            raise _Endless
         if len(self.widths) == len(self.script):
             self.script.append(0)
         chosen = possible[self.script[len(self.widths)]]
@@ -134,6 +141,8 @@ def every_path(play, limit=2000, *, cuts=QUARTERS, errors=None):
             outcome = play(rng)
         except Discarded:
             pass
+        except _Endless:
+            raise TooManyPaths from None
         except Exception as error:
             if errors is not None:
                 errors.add(type(error).__name__)

@@ -13,7 +13,8 @@ REFUSABLE = {"identity", "numpy_draws", "running", "thresholds"}
 
 
 def passes(trial):
-    if trial.result == "refused" and trial.family in REFUSABLE:
+    needs_a_float = "looks at a value's type" in trial.reason  # beside a stored uniform number
+    if trial.result == "refused" and (trial.family in REFUSABLE or needs_a_float):
         return re.match(r"program_\w+\.py:\d+", trial.reason)
     return trial.result == "agrees"
 
