@@ -177,3 +177,8 @@ def an_infinity_among_uniforms_is_made_whole():
         return int(u.astype(int)[1])
     except (OverflowError, RuntimeWarning) as error:
         return int(isinstance(error, OverflowError))
+
+
+def a_uniform_is_below_what_no_float_holds(rng):
+    u = rng.random()
+    return u < 10**400, u < -(10**400), u < 0.5

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from fractions import Fraction
 from numbers import Real
 from operator import floordiv, ge, gt, le, lt, truediv
 from typing import Any, NoReturn
@@ -77,6 +78,8 @@ class LazyUniform:
             return self._boolean_with(other)(self._below_another(other))
         if is_array(other):
             return self._against_each(lt, other)
+        if type(other) in (int, Fraction) and abs(other) > sys.float_info.max:
+            return other > 0 if self._boolean is bool else self._needs_value()
         if not isinstance(other, Real | Decimal):
             return self._left_to(other)
         if not math.isfinite(other):
