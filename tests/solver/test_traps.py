@@ -62,6 +62,7 @@ RAISES = {
     "any_skips_an_operand_that_fails": "TypeError",
     "index_takes_no_none": "TypeError",
     "insert_takes_no_keyword": "TypeError",
+    "only_some_labels_can_be_sorted": "TypeError",
     "pop_takes_no_keyword": "TypeError",
     "printing_a_counter_compares_its_values": "ZeroDivisionError",
     "printing_a_dataclass_whose_init_sets_nothing": "AttributeError",

@@ -1,6 +1,7 @@
 """Collections whose labels seem to be alike, and are not."""
 
 from collections import Counter, defaultdict
+from enum import Enum
 
 import numpy as np
 
@@ -265,3 +266,18 @@ def the_bins_move_up_under_another_name(rng):
         row.remove(0)
         row.append(0)
     return max(bins)
+
+
+class Suit(Enum):
+    RED = 1
+    BLACK = 2
+
+
+PARTLY_ORDERED = ((1, Suit.RED), (2, Suit.RED), (2, Suit.BLACK))
+
+
+def only_some_labels_can_be_sorted(rng):
+    seen = set()
+    for _ in range(2):
+        seen.add(rng.choice(PARTLY_ORDERED))
+    return len(sorted(seen))

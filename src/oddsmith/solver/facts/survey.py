@@ -244,6 +244,11 @@ class Survey:
         return self.handlers or filling or "__missing__" in self.defined
 
     @cached_property
+    def sorts(self) -> bool:
+        """Whether anything may call `sorted`."""
+        return any(use.value is sorted for use, _ in self._library)
+
+    @cached_property
     def reads_errors(self) -> bool:
         """Whether a game may get hold of an exception that it catches."""
         handed = self.handlers and bool(self.unknown or "__exit__" in self.defined)

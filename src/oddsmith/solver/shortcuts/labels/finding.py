@@ -76,7 +76,7 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
     fills_in = unit.library_name(start.value) in ("Counter", "defaultdict")
     if kind == "mapping" and not fills_in and unit.survey.reads_errors:
         return  # a KeyError has the label in it
-    labels, reads = [], NOTHING
+    labels, reads, sorts = [], NOTHING, False
     for node in demand.parents:
         if type(node) is ast.Name and node.id == variable and node is not start.targets[0]:
             if label := _label_in(demand, node, kind):
@@ -90,6 +90,9 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
                 reads |= NOTHING if demand.parents[node].attr == "count" else ORDER
             else:
                 reads |= demand.of(node, "list" if kind == "bins" else kind)
+                parent = demand.parents[node]
+                sized = unit.library_name(parent) == "len" or isinstance(parent, ast.Attribute)
+                sorts |= unit.survey.sorts and (not sized or getattr(parent, "attr", "") == "copy")
     counted = not throughs(reads) if kind == "bins" else only_shape(reads) and "flat" not in reads
     if reads_order(reads) or not counted:
         return
@@ -97,7 +100,7 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
         return
 
     def step(function: str, population: ast.expr) -> ast.expr:
-        how = [ast.Constant(kind == "bins"), ast.Constant("shape" in reads)]
+        how = map(ast.Constant, (kind == "bins", "shape" in reads, sorts))
         return call(function, name(variable), clone(population), *how)
 
     sources = _sources(demand, labels)

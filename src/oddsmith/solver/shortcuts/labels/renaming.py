@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from oddsmith.model.rng.recognition import draw_method
-from oddsmith.solver.facts.plain_values import are_alike, interchangeable
+from oddsmith.solver.facts.plain_values import are_alike, interchangeable, sortable
 from oddsmith.solver.shortcuts.trays.tray import Tray
 
 
@@ -46,11 +46,13 @@ def faces(items: Any) -> Any:
     return numbers if kinds == tuple(numbers) else kinds
 
 
-def relabel(collection: Any, labels: Sequence[Any] | None, bins: bool, with_counts: bool) -> bool:
+def relabel(
+    collection: Any, labels: Sequence[Any] | None, bins: bool, with_counts: bool, sorts: bool
+) -> bool:
     """Rename the equally likely `labels` in a collection, so that it has the first of them.
 
     `bins` is a list with a place for each label. Unless `with_counts`, all repeats get one label.
-    Gives whether it could be done.
+    `sorts` is whether the collection may be given to `sorted`. Gives whether it could be done.
     """
     if not labels:
         return False
@@ -66,6 +68,8 @@ def relabel(collection: Any, labels: Sequence[Any] | None, bins: bool, with_coun
         interchangeable(labels) and are_alike(labels) and len(set(labels)) == len(labels)
     ):
         return False
+    if sorts and isinstance(labels[0], tuple) and not sortable(labels):
+        return False  # some pairs of them may compare, and others raise
     if isinstance(collection, set):
         size = len(collection)
         collection.clear()
@@ -83,9 +87,9 @@ def relabel(collection: Any, labels: Sequence[Any] | None, bins: bool, with_coun
     return True
 
 
-def classes(collection: Any, labels: Any, bins: bool, with_counts: bool) -> Any:
+def classes(collection: Any, labels: Any, bins: bool, with_counts: bool, sorts: bool) -> Any:
     """Relabel. Then give one of each lot of labels that nothing tells apart, with their number."""
-    if not relabel(collection, labels, bins, with_counts):
+    if not relabel(collection, labels, bins, with_counts, sorts):
         return None
     if bins:
         held = {label: collection[label] for label in labels}
