@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from fractions import Fraction
 from numbers import Real
 from operator import floordiv, ge, gt, le, lt, truediv
 from typing import Any, NoReturn
