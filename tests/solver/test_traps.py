@@ -75,6 +75,7 @@ RAISES = {
     "printing_a_global_before_it_is_set": "NameError",
     "printing_a_variable_before_it_is_bound": "NameError",
     "printing_divides_by_zero": "ZeroDivisionError",
+    "printing_joins_a_subclass_of_str": "ValueError",
     "printing_looks_a_uniform_up": "IndexError",
     "printing_reads_the_text_of_a_deck": "KeyError",
     "printing_to_a_width_that_is_a_truth": "ValueError",

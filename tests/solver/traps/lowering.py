@@ -220,3 +220,27 @@ def a_pair_is_assigned_whole_or_not_at_all(rng):
     except TypeError:
         return score
     return None
+
+
+def a_set_fails_before_its_last_item_is_drawn(rng):
+    hand = []
+    try:
+        return len({*hand, [], len(_take_one(rng, hand))})
+    except TypeError:
+        return len(hand)
+
+
+def a_dict_fails_before_its_last_value_is_drawn(rng):
+    hand, bonus = [], {}
+    try:
+        return len({hand: 1, **bonus, "card": _take_one(rng, hand)})
+    except TypeError:
+        return len(hand)
+
+
+def keywords_clash_before_the_last_is_drawn(rng):
+    hand, bonus = [], {"luck": 1}
+    try:
+        return len(dict(**bonus, **bonus, card=_take_one(rng, hand)))
+    except TypeError:
+        return len(hand)

@@ -3,7 +3,7 @@
 import functools
 import io
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -459,3 +459,8 @@ def weights_are_divided_in_place(rng):
         weights[face] /= 10
     rolls = [rng.randint(1, 3) for _ in range(3)]
     return sum(weights[face] for face in rolls) >= 1
+
+
+def a_counter_takes_a_keyword_for_one_more_item(rng):
+    words = [rng.choice(["default", "a", "b"]) for _ in range(3)]
+    return tuple(sorted(Counter(words, default=1).values()))

@@ -290,3 +290,19 @@ def printing_reads_the_text_of_a_deck(rng):
     rng.shuffle(cards)
     print(Heap(cards))
     return 1
+
+
+class Unjoinable(str):
+    def __radd__(self, other):
+        raise ValueError
+
+
+class Token:
+    def __str__(self):
+        return Unjoinable("token")
+
+
+def printing_joins_a_subclass_of_str(rng):
+    token = Token()
+    print("a " + str(token))
+    return flip(rng)

@@ -1,7 +1,7 @@
 """Keeps Python's order of evaluation while draws are moved out of an expression."""
 
 import ast
-from typing import Any
+from typing import Any, NoReturn
 
 from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.effects import method_effects
@@ -9,6 +9,7 @@ from oddsmith.model.code.syntax import (
     assign,
     call,
     child_fields,
+    clone,
     name,
     placed,
     walk,
@@ -16,6 +17,8 @@ from oddsmith.model.code.syntax import (
 from oddsmith.solver.facts.survey import DRAWS, PREFIX
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.paths.signals import NeedsReplay
+
+_LONGEST_AT_ONCE = 15  # Python builds a longer set or dict item by item
 
 
 class Operands:
@@ -40,6 +43,8 @@ class Operands:
             raise NeedsReplay("a keyword argument draws after a lone *argument")
         last = len(slots) if then_draws else max(drawing, default=-1)
         for at, (holder, key, part) in enumerate(slots[: last + 1]):
+            if at in drawing and (begun := _begun(node, holder, key)):
+                self.try_early(placed(begun, node))
             part = self.do(part)
             if at < last:
                 part = self.saved_callee(part) if key == "func" else self.saved(part)
@@ -51,6 +56,17 @@ class Operands:
             else:
                 setattr(holder, key, part)
         return node
+
+    def try_early(self, begun: ast.expr) -> None:
+        """Give up wherever it shows that Python builds this much before the next draw."""
+        keys = getattr(begun, "elts", None) or getattr(begun, "keys", [])
+        fixed = all(isinstance(key, ast.Constant | None) for key in keys)
+        if not fixed and self.unit.survey.classes.unsteady_keys():
+            _give_up()
+        if self.unit.survey.handlers:
+            leave = ast.Expr(call(self.unit.constant(_give_up)))
+            handler = ast.ExceptHandler(name("_o_Exception"), None, [leave])
+            self.out.append(placed(ast.Try([ast.Expr(clone(begun))], [handler], [], []), begun))
 
     def saved_callee(self, node: ast.expr) -> Any:
         # A built-in method is the same whenever it is looked up, and is costly to freeze.
@@ -91,6 +107,26 @@ class Operands:
         value = self.unit.value_of(node)
         lasting = callable(value) or isinstance(value, type(ast))
         return isinstance(node, ast.Constant) or (value is not ABSENT and lasting)
+
+
+def _give_up() -> NoReturn:
+    raise NeedsReplay("it draws in the midst of a set or dict whose keys may fail or change")
+
+
+def _begun(node: Any, holder: Any, key: Any) -> ast.expr | None:
+    """What Python may have hashed of a set, a dict or a call's keywords, before an operand."""
+    match node:
+        case ast.Set(items) if key:
+            if len(items) > _LONGEST_AT_ONCE or ast.Starred in map(type, items):
+                return ast.Set(items[:key])
+        case ast.Dict(keys, values) if key:
+            if len(keys) > _LONGEST_AT_ONCE or None in keys:
+                return ast.Dict(keys[:key], values[:key])
+        case ast.Call(_, _, keywords) if holder in keywords:
+            earlier = keywords[: keywords.index(holder)]
+            if earlier[1:] and not all(part.arg for part in earlier):
+                return ast.Call(name("_o_gather"), [], earlier)
+    return None
 
 
 def _operands(node: Any) -> list[tuple[Any, Any, Any]]:

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from oddsmith.model.code.mentions import uses
-from oddsmith.model.code.source import is_generated
+from oddsmith.model.code.source import is_generated, is_users
 from oddsmith.model.code.syntax import LOAD, SCOPES, call, children, mark, placed, rewrite, walk
 from oddsmith.solver.facts.constants import is_bound, numeric_variables
 from oddsmith.solver.facts.purity import TEXT_HOOKS, acting_hooks, is_pure
@@ -82,6 +82,16 @@ def text_is_sure(unit: Unit) -> bool:
     return not doubtful and all(map(_sets_its_fields, classes))
 
 
+def _has_own_texts(unit: Unit) -> bool:
+    """Whether a `__str__` may give a subclass of `str` that has special methods of its own."""
+    survey = unit.survey
+    in_a_game = any(c not in survey.functions for codes in survey.hooks.values() for c in codes)
+    return in_a_game or any(
+        issubclass(kind, str) and any(is_users(getattr(kind, word, None)) for word in survey.hooks)
+        for kind in survey.classes.all
+    )
+
+
 def _sets_its_fields(kind: Any) -> bool:
     """Whether each instance has all the fields that a dataclass's own `repr` shows."""
     fields = getattr(kind, "__dataclass_fields__", {}).values()
@@ -122,6 +132,7 @@ class _Text:
     def __init__(self, unit: Unit) -> None:
         self.unit, self.sure = unit, text_is_sure(unit)
         self.acts = text_acts(unit) or reads_its_text(unit)
+        self.odd = not self.sure and _has_own_texts(unit)
         top = ast.Module(unit.body, [])
         self.parents = {child: node for node in walk([top]) for child in children(node)}
         others = [
@@ -139,6 +150,8 @@ class _Text:
                 return []
             case ast.Name() if is_bound(self.unit, node, self.parents):
                 return [] if node.id in self.counters or self.sure else [node]
+            case _ if self._may_be_subclass(node):
+                return [node]
             case ast.JoinedStr(values):
                 return [part for value in values for part in self._field(value)]
             case ast.BinOp(left, ast.Add(), right) if self.is_text(left) and self.is_text(right):
@@ -166,8 +179,23 @@ class _Text:
                 )
         return [] if self._is_number(node) else [node]
 
+    def _may_be_subclass(self, node: ast.expr) -> bool:
+        """Whether `node` may hand on the very object that a `__str__` gave."""
+        if not self.odd:
+            return False
+        match node:
+            case ast.JoinedStr(values):
+                return not any(isinstance(part, ast.Constant) and part.value for part in values)
+            case ast.Call(_, values, []) | ast.BinOp(_, ast.Mod(), ast.Tuple(values)):
+                return not all(map(self._is_number, values))
+            case ast.BinOp(_, ast.Mod(), value):
+                return not self._is_number(value)
+        return isinstance(node, ast.Call)
+
     def is_text(self, node: ast.expr) -> bool:
         match node:
+            case _ if self._may_be_subclass(node):
+                return False
             case ast.BinOp(left, ast.Add(), right):
                 return self.is_text(left) and self.is_text(right)
             case ast.BinOp(text, ast.Mod()) | ast.Call(ast.Attribute(text, "format")):

@@ -43,6 +43,7 @@ _SYMMETRIC = frozenset(
         "mean", "median", "numpy.mean", "numpy.median", "numpy.bincount", "numpy.count_nonzero",
     }
 )  # fmt: skip
+_OPTIONS = {"sorted": "reverse", "max": "default", "min": "default"}
 _GROWING = frozenset({"append", "add", "extend", "update"})
 _SHRINKING = frozenset({"remove", "discard", "clear"})
 _OPERATORS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
@@ -135,7 +136,7 @@ class Demand(Uses):
             return DISTINCT if word == "len" and kind in ("set", "mapping") else NOTHING
         if word in ("nlargest", "nsmallest") and not (first or options) and len(call.args) == 2:
             return self._iterated(BAG | _ENDS, kind)
-        if word and len(call.args) == 1 and options <= {"reverse", "default"}:
+        if word and len(call.args) == 1 and options <= {_OPTIONS.get(word, "")}:
             if word == "Counter" and kind == "mapping":
                 return self.of(call, kind)
             return self._iterated(self._by_function(call, word, kind), kind)
