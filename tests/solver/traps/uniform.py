@@ -182,3 +182,18 @@ def an_infinity_among_uniforms_is_made_whole():
 def a_uniform_is_below_what_no_float_holds(rng):
     u = rng.random()
     return u < 10**400, u < -(10**400), u < 0.5
+
+
+def a_numpy_uniform_is_indexed_but_not_iterated():
+    u, errors = np.random.random(1)[0], []
+    for read in (lambda: u[0], lambda: list(u)):
+        try:
+            read()
+        except (IndexError, TypeError) as error:
+            errors.append(isinstance(error, IndexError))
+    return repr([u[()] < 0.5, u[None] < 0.25, errors])
+
+
+def a_numpy_uniform_stays_a_scalar():
+    u = np.random.random(1)[0]
+    return isinstance(np.squeeze(u), np.ndarray), isinstance(np.copy(u), np.ndarray)

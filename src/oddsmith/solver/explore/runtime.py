@@ -2,15 +2,20 @@
 
 import gc
 import operator
+from collections.abc import Sequence
+from contextlib import nullcontext
+from decimal import Decimal
+from numbers import Real
 from types import CellType
 from typing import Any
 
+from oddsmith.model.shared.reach import is_array
 from oddsmith.model.signals import Rejected
 from oddsmith.solver.lowering.loops import END
 from oddsmith.solver.lowering.sums import add, total
 from oddsmith.solver.paths.showing import show
 from oddsmith.solver.paths.signals import NeedsReplay, Raised, TailCall
-from oddsmith.solver.paths.uniform import only_compared
+from oddsmith.solver.paths.uniform import has_own_operators, only_compared
 from oddsmith.solver.shortcuts import guards
 from oddsmith.solver.shortcuts.face_down.partial_reads import partial_read
 from oddsmith.solver.shortcuts.labels.renaming import classes, faces, one_of, population, relabel
@@ -52,9 +57,22 @@ def handles(error: BaseException, kinds: Any) -> bool:
 
 def chance(uniform: Any, compare: Any, bound: Any, *size: Any) -> Any:
     """`random() < p`, or the like."""
-    with only_compared():
+    is_table = type(bound).__module__.partition(".")[0] == "pandas" and hasattr(bound, "__len__")
+    with only_compared() if is_table or _is_only_read(bound) else nullcontext():
         drawn = uniform(*size)
-    return compare(drawn, bound)
+    if not is_table:
+        return compare(drawn, bound)
+    from oddsmith.solver.paths.uniform_arrays import compared_with_table
+
+    return compared_with_table(drawn, compare, bound)
+
+
+def _is_only_read(bound: Any) -> bool:
+    """Whether comparing a uniform number with this hands it to no other code."""
+    if is_array(bound) and bound.dtype.hasobject:
+        return all(map(_is_only_read, bound.flat))
+    is_plain = isinstance(bound, Real | Decimal | Sequence) or type(bound).__module__ == "numpy"
+    return is_plain and not has_own_operators(bound)
 
 
 def repeat(*args: Any) -> Any:

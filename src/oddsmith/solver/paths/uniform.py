@@ -9,6 +9,7 @@ from numbers import Real
 from operator import floordiv, ge, gt, le, lt, truediv
 from typing import Any, NoReturn
 
+from oddsmith.model.code.source import is_users
 from oddsmith.model.precision import FARTHEST, WIDEST
 from oddsmith.model.shared.reach import is_array
 from oddsmith.solver.paths.options import Options
@@ -29,6 +30,10 @@ _OPERATORS = {
     "subtract": ("sub", "rsub"),
     "multiply": ("mul", "rmul"),
     "divide": ("truediv", "rtruediv"),
+}
+_ASKED_OF_OPERANDS = {
+    *(f"__{word}__" for _, word in _OPERATORS.values()),
+    *("__eq__", "__ne__", "__float__", "__mul__", "__rfloordiv__"),
 }
 
 
@@ -55,25 +60,24 @@ class Span:
 class LazyUniform:
     """`shift + scale * random()`. It passes for a float until its very value is needed."""
 
-    _boolean: Any  # NumPy's, once it has met a NumPy scalar
     _chooser: Chooser
     _span: Span
     _scale: Weight
     _shift: Weight
 
-    def __init__(
-        self, chooser: Chooser, span: Span, scale: Weight, shift: Weight, boolean: Any = bool
-    ) -> None:
-        vars(self).update(
-            _boolean=boolean, _chooser=chooser, _span=span, _scale=scale, _shift=shift
-        )
+    def __init__(self, chooser: Chooser, span: Span, scale: Weight, shift: Weight) -> None:
+        vars(self).update(_chooser=chooser, _span=span, _scale=scale, _shift=shift)
+
+    @property
+    def _boolean(self) -> Any:
+        return sys.modules["numpy"].bool_ if type(self) is NumpyUniform else bool
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
         return float if self._boolean is bool else sys.modules["numpy"].float64
 
     def __lt__(self, other: Any) -> Any:
-        if type(other) is LazyUniform:
+        if type(other) in UNIFORMS:
             return self._boolean_with(other)(self._below_another(other))
         if is_array(other):
             return self._against_each(lt, other)
@@ -187,13 +191,14 @@ class LazyUniform:
             return array.__array_ufunc__(ufunc, method, *inputs, **options)
         straight, reflected = _OPERATORS[ufunc.__name__]
         word, other = (straight, inputs[1]) if inputs[0] is self else (reflected, inputs[0])
-        boolean = sys.modules["numpy"].bool_
-        own = LazyUniform(self._chooser, self._span, self._scale, self._shift, boolean)
+        own = NumpyUniform(self._chooser, self._span, self._scale, self._shift)
         return getattr(own, f"__{word}__")(other[()] if is_array(other) else other)
 
     def __array_function__(self, function: Any, kinds: Any, args: Any, options: Any) -> Any:
         array, args = self._as_array(args)
-        return array.__array_function__(function, kinds, args, options)
+        found = array.__array_function__(function, kinds, args, options)
+        stays = type(self) is NumpyUniform and function.__name__ != "copy"
+        return found[()] if stays and type(found) is type(array) else found
 
     def __array__(self, *args: object, **options: object) -> NoReturn:
         # NumPy would hold it as an object, with other rules than a float's.
@@ -215,7 +220,7 @@ class LazyUniform:
     __divmod__ = __rdivmod__ = __complex__ = __float__ = _needs_value
 
     def _is(self, other: Any) -> bool:
-        if type(other) is not LazyUniform or other._span is not self._span:
+        if type(other) not in UNIFORMS or other._span is not self._span:
             return False
         return bool(other._scale == self._scale and other._shift == self._shift)
 
@@ -237,15 +242,19 @@ class LazyUniform:
     def _against_each(self, compare: Callable[[Any, Any], Any], array: Any) -> Any:
         import numpy as np
 
+        if array.__class__ is not np.ndarray:
+            self._needs_value()  # a subclass has its own kind of result
         truths = [compare(self, array[at]) for at in np.ndindex(array.shape)]
         return np.array(truths, bool).reshape(array.shape)[()]
 
     def _boolean_with(self, *others: Any) -> Any:
         """The type of a comparison's result, once these have been mixed in."""
         for other in others:
-            if type(other) is LazyUniform:
+            if type(other) in UNIFORMS:
                 if other._boolean is not bool:
                     return other._boolean
+            elif has_own_operators(other):
+                self._needs_value()
             elif hasattr(other, "dtype"):
                 if other.dtype.kind == "f" and other.dtype != float:
                     self._needs_value()  # it would be rounded to fewer digits
@@ -255,11 +264,12 @@ class LazyUniform:
         return self._boolean
 
     def _number(self, value: Any) -> Weight:
-        if type(value) is LazyUniform or not isinstance(value, Real) or not math.isfinite(value):
+        if type(value) in UNIFORMS or not isinstance(value, Real) or not math.isfinite(value):
             self._needs_value()
         return self._chooser.numbers.of(value)
 
     def _divisor(self, value: Any, divide: Callable[[Any, Any], Any]) -> Weight:
+        self._boolean_with(value)
         if not (number := self._number(value)):
             divide(self.__class__(0.5), value)  # Python's own error; NumPy has none
             self._needs_value()
@@ -274,7 +284,8 @@ class LazyUniform:
         scale, shift = self._scale * factor, self._shift * factor + offset
         if abs(shift) > FARTHEST * abs(scale) or not 1 < WIDEST * abs(scale) < WIDEST**2:
             self._needs_value()  # so few of its digits are left that it is no interval
-        return LazyUniform(self._chooser, self._span, scale, shift, boolean)
+        kind = LazyUniform if boolean is bool else NumpyUniform
+        return kind(self._chooser, self._span, scale, shift)
 
     def _ends(self) -> list[Weight]:
         span = self._span
@@ -326,6 +337,26 @@ class LazyUniform:
         slack = 0 if self._chooser.numbers.exact else _ROUNDING / 2 * max(abs(low), abs(high))
         widths = [(k, min(high, k + 1) - max(low, k)) for k in range(first, last)]
         return [(k, width / (high - low)) for k, width in widths if width > slack]
+
+
+class NumpyUniform(LazyUniform):
+    """One that passes for a `float64`, as it comes from an array or has met one of its numbers."""
+
+    __iter__ = None  # or Python would iterate by index
+
+    def __getitem__(self, at: Any) -> Any:
+        self.__class__(0.5)[at]  # raises as for a real one
+        return self._as_array(())[0][at]
+
+
+UNIFORMS = (LazyUniform, NumpyUniform)
+
+
+def has_own_operators(value: Any) -> bool:
+    """Whether the model's own code could be asked in place of a float's comparison or sum."""
+    kinds = type(value).__mro__[:-1] if type(value) not in (int, float, Fraction) else ()
+    own = (kind for kind in kinds if not _ASKED_OF_OPERANDS.isdisjoint(vars(kind)))
+    return any(map(is_users, own))
 
 
 def _either(yes: Weight, no: Weight) -> Options:

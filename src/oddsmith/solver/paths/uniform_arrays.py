@@ -15,7 +15,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from oddsmith.solver.paths.showing import Showing
 from oddsmith.solver.paths.signals import Inexact
-from oddsmith.solver.paths.uniform import LazyUniform
+from oddsmith.solver.paths.uniform import UNIFORMS, LazyUniform, NumpyUniform, has_own_operators
 
 _COMPARISONS = (np.less, np.less_equal, np.greater, np.greater_equal, np.equal, np.not_equal)
 _ARITHMETIC = (
@@ -124,11 +124,14 @@ class UniformArray(NDArrayOperatorsMixin):
     def _operand(self, value: Any, *, compares: bool) -> Any:
         if type(value) is UniformArray:
             return value._objects()
-        if type(value) is LazyUniform:
+        if type(value) in UNIFORMS:
             return _objects([value], ())
         numbers = np.asarray(value)
         is_plain = np.can_cast(numbers.dtype, float) or (compares and isinstance(value, Real))
-        if not is_plain or (not compares and np.isnan(numbers).any()):
+        is_special = has_own_operators(value) or (
+            isinstance(value, np.ndarray) and type(value) is not np.ndarray
+        )
+        if is_special or not is_plain or (not compares and np.isnan(numbers).any()):
             self._needs_values()
         return numbers
 
@@ -147,14 +150,23 @@ class UniformArray(NDArrayOperatorsMixin):
 def taking_uniforms(function: Any, *args: Any, **options: Any) -> Any:
     """Call a function of NumPy's that would make a list of uniform numbers into an array."""
     first: Any = args[0] if args else None
-    is_drawn = type(first) in (list, tuple) and LazyUniform in map(type, first)
-    if is_drawn and all(type(item) in (LazyUniform, float) and item == item for item in first):
+    is_drawn = type(first) in (list, tuple) and any(type(item) in UNIFORMS for item in first)
+    if is_drawn and all(type(item) in (*UNIFORMS, float) and item == item for item in first):
         args = (first := UniformArray(first, (len(first),)), *args[1:])
     if type(first) is UniformArray and len(args) == 1 and not options:
         if function is np.asarray:
             return first
         function = np.copy if function is np.array else function
     return function(*args, **options)
+
+
+def compared_with_table(drawn: Any, compare: Any, table: Any) -> Any:
+    """An inequality with a table of pandas, which makes the result and gives it its labels."""
+    if type(drawn) not in (*UNIFORMS, UniformArray):
+        return compare(drawn, table)
+    compare(np.zeros(drawn.shape) if type(drawn) is UniformArray else 0.0, table)  # for its errors
+    is_below = compare(drawn, np.asarray(table)) == compare(0, 1)
+    return compare(np.where(is_below, -np.inf, np.inf), table)
 
 
 def search_of(owner: Any) -> Any:
@@ -168,8 +180,9 @@ def _objects(items: Iterable[Any], shape: tuple[int, ...]) -> Any:
 
 def _typed(item: Any, boolean: Any) -> Any:
     """A number as Python's float or as NumPy's, by the type that its comparisons are to give."""
-    if type(item) is LazyUniform:
-        return LazyUniform(item._chooser, item._span, item._scale, item._shift, boolean)
+    if type(item) in UNIFORMS:
+        kind = LazyUniform if boolean is bool else NumpyUniform
+        return kind(item._chooser, item._span, item._scale, item._shift)
     return float(item) if boolean is bool else np.float64(item)
 
 
@@ -177,6 +190,6 @@ def _as_floats(found: Any, *, is_view: bool = False) -> Any:
     """What NumPy has made of the objects, as it would be if they were floats."""
     if type(found) is not np.ndarray:
         return _typed(found, np.bool_)
-    if LazyUniform in map(type, found.flat) or (is_view and found.size):
+    if any(type(item) in UNIFORMS for item in found.flat) or (is_view and found.size):
         return UniformArray(found.flat, found.shape)
     return found.astype(float)

@@ -11,7 +11,7 @@ from typing import Any, Generic, NoReturn, TypeAlias
 
 from oddsmith.model.code.source import is_users
 from oddsmith.model.precision import LARGEST_TERM
-from oddsmith.solver.paths.uniform import LazyUniform
+from oddsmith.solver.paths.uniform import UNIFORMS
 from oddsmith.solver.shortcuts.face_down.card_classes import AnyCard, is_constant_card
 
 Withdraw: TypeAlias = Callable[[], NoReturn]
@@ -64,7 +64,7 @@ def summable(withdraw: Withdraw, value: Any) -> Any:
     for each in value._o_values if type(value) is AnyCard else [value]:
         numpy = sys.modules.get("numpy")
         plain = _is_number(each) or type(each) is Fraction or (numpy and type(each) is numpy.bool_)
-        if not plain or not (type(each) is LazyUniform or -LARGEST_TERM <= each <= LARGEST_TERM):
+        if not plain or not (type(each) in UNIFORMS or -LARGEST_TERM <= each <= LARGEST_TERM):
             withdraw()
     return value
 
@@ -85,5 +85,5 @@ def unchanged(withdraw: Withdraw, value: Any, first: Any) -> Any:
 
 def _is_number(value: Any) -> bool:
     numpy = sys.modules.get("numpy")
-    plain = type(value) in (bool, float, LazyUniform) or (type(value) is int and abs(value) < 1e200)
+    plain = type(value) in (bool, float, *UNIFORMS) or (type(value) is int and abs(value) < 1e200)
     return plain or bool(numpy and type(value) in (numpy.int64, numpy.float64))

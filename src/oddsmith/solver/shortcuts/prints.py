@@ -17,7 +17,7 @@ from oddsmith.solver.facts.constants import is_bound, numeric_variables
 from oddsmith.solver.facts.purity import TEXT_HOOKS, acting_hooks, is_pure
 from oddsmith.solver.facts.texts import reads_its_text
 from oddsmith.solver.facts.unit import Unit
-from oddsmith.solver.paths.uniform import LazyUniform
+from oddsmith.solver.paths.uniform import UNIFORMS
 from oddsmith.solver.shortcuts.face_down.card_classes import AnyCard
 
 _SHOWERS = {"str": str, "repr": repr, "format": format}
@@ -107,7 +107,7 @@ def _interpolated(template: str, values: Any) -> Any:
 
 def _example(value: Any) -> Any:
     """A template takes every uniform number or none."""
-    return 0.5 if type(value) is LazyUniform else value
+    return 0.5 if type(value) in UNIFORMS else value
 
 
 def _filled(template: str, values: tuple[Any, ...]) -> str:

@@ -5,6 +5,7 @@ import enum
 import gc
 import logging
 import operator
+import pickle
 import re
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -73,6 +74,10 @@ def way_for(kind: type) -> Way:
         return lambda freezer, value, memo: freezer.intern((value.dtype, value.tobytes()), value)
     if numpy and kind is numpy.ndarray:
         return _array
+    pandas = sys.modules.get("pandas")
+    if pandas and kind in (pandas.Series, pandas.DataFrame):
+        has_views = int(pandas.__version__.partition(".")[0]) < 3
+        return _refuse if has_views else _table_of_truths
     if kind in _WATCHFUL:
         return _refuse
     if kind in _WAYS:
@@ -277,6 +282,18 @@ def _array(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
         order = "C" if value.flags.c_contiguous else "F"
         maker, parts = thawing.array, [kind.str, value.shape, order, value.tobytes(order)]
     return numbered(value, (thawing.called, maker, freezer.items(parts, memo), None), memo)
+
+
+def _table_of_truths(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
+    """What comparing with a table of pandas gives. Nothing else can see a change to it."""
+    labels = [x for axis in value.axes for x in (*axis.tolist(), *axis.names)]
+    labels += [value.name] if value.ndim == 1 else []
+    is_plain = {*map(type, labels)} <= {int, float, str, type(None)} and not value.attrs
+    extended = vars(value).keys() - {"_typ", *vars(value.copy(deep=False))}  # a pickle drops these
+    if not is_plain or extended or value.to_numpy().dtype != bool:
+        _refuse(freezer, value, memo)
+    parts = freezer.items([pickle.dumps(value)], memo)
+    return numbered(value, (thawing.called, pickle.loads, parts, None), memo)
 
 
 _WAYS: dict[type, Way] = {
