@@ -289,10 +289,11 @@ def _table_of_truths(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
     labels = [x for axis in value.axes for x in (*axis.tolist(), *axis.names)]
     labels += [value.name] if value.ndim == 1 else []
     is_plain = {*map(type, labels)} <= {int, float, str, type(None)} and not value.attrs
-    extended = vars(value).keys() - {"_typ", *vars(value.copy(deep=False))}  # a pickle drops these
-    if not is_plain or extended or value.to_numpy().dtype != bool:
+    if not is_plain or value.to_numpy().dtype != bool:
         _refuse(freezer, value, memo)
-    parts = freezer.items([pickle.dumps(value)], memo)
+    if vars(value).keys() - vars(pickle.loads(saved := pickle.dumps(value))).keys():
+        _refuse(freezer, value, memo)  # the model has given it an attribute
+    parts = freezer.items([saved], memo)
     return numbered(value, (thawing.called, pickle.loads, parts, None), memo)
 
 
