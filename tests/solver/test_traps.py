@@ -33,6 +33,7 @@ KNOWN = {"a_tiny_chance_of_ending": {"ended": 1}}
 RAISES = {
     "a_card_cannot_be_called": "TypeError",
     "a_card_has_no_place_in_a_format": "TypeError",
+    "a_closure_has_no_value_for_a_variable": "NameError",
     "a_count_on_the_class_cannot_be_stored": "AttributeError",
     "a_deck_grows_while_it_is_sorted": "ValueError",
     "a_deck_has_only_the_methods_of_a_list": "AttributeError",

@@ -106,3 +106,20 @@ def a_decorator_comes_before_the_defaults(rng):
         return rng.randint(0, 1)
 
     return tuple(log), g()
+
+
+def _roller(blessed):
+    if blessed:
+        bonus = 1
+
+    def roll(rng):
+        return rng.randint(1, 2), bonus is None
+
+    return roll
+
+
+_BLESSED, _PLAIN = _roller(True), _roller(False)
+
+
+def a_closure_has_no_value_for_a_variable(rng):
+    return _BLESSED(rng), _PLAIN(rng)

@@ -11,7 +11,7 @@ from oddsmith.solver.facts.reads import Reads
 from oddsmith.solver.facts.survey import PREFIX
 from oddsmith.solver.facts.unit import KEPT, ModelContext, Unit
 from oddsmith.solver.lowering.arrays import stand_in_for_arrays
-from oddsmith.solver.lowering.closures import resolve_scopes
+from oddsmith.solver.lowering.closures import check_captures, resolve_scopes
 from oddsmith.solver.lowering.hoisting import hoist_draws
 from oddsmith.solver.lowering.idioms import unfold_idioms
 from oddsmith.solver.lowering.segments.cuts import Point, choose_cuts
@@ -31,6 +31,7 @@ from oddsmith.solver.shortcuts.trays.finding import take_itemwise
 from oddsmith.solver.shortcuts.unread import prune, tidy_statements
 
 _PASSES = (
+    check_captures,
     tidy_statements,
     take_itemwise,
     drop_prints,
@@ -46,6 +47,7 @@ _PASSES = (
     simplify_statements,
 )
 _GENERATOR_PASSES = (
+    check_captures,
     simplify_yields,
     tidy_statements,
     drop_prints,

@@ -32,6 +32,16 @@ class SKIP:
     """The element of a comprehension whose condition does not hold."""
 
 
+def captured(value: Any, name: str) -> Any:
+    if value is UNBOUND:
+        raise NameError(
+            f"cannot access free variable {name!r} where it is not associated with a value "
+            "in enclosing scope",
+            name=name,
+        )
+    return value
+
+
 def bound(value: Any, name: str) -> Any:
     if value is UNBOUND:
         raise UnboundLocalError(
@@ -108,6 +118,7 @@ def send(cuts: Any, ending: tuple[int, Any], weight: Any, row: Any = None) -> No
 
 
 _NAMED = (
+    captured,
     send,
     relabel,
     population,

@@ -15,7 +15,9 @@ from types import CellType, FunctionType
 from typing import Any
 
 from oddsmith.model.code import scopes
+from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.effects import Effect, effects_of
+from oddsmith.model.code.source import look_up
 from oddsmith.model.code.syntax import (
     COMPREHENSIONS,
     FUNCTIONS,
@@ -35,6 +37,23 @@ from oddsmith.solver.paths.signals import NeedsReplay
 
 _LAZY_HINTS = __future__.annotations.compiler_flag
 _UNSUPPORTED = (ast.Await, ast.AsyncFor, ast.AsyncWith, ast.AsyncFunctionDef, ast.TryStar)
+
+
+def check_captures(unit: Unit) -> None:
+    """Check each read of a variable that some closure of this code has no value for."""
+    code = unit.function.__code__
+    alike = [function for function in unit.survey.reach.functions if function.__code__ is code]
+    empty = {word for f in alike for word in code.co_freevars if look_up(f, word) is ABSENT}
+
+    def change(node: Any) -> Any:
+        if type(node) is ast.Name and node.id in empty and type(node.ctx) is ast.Load:
+            return placed(call("_o_captured", node, ast.Constant(node.id)), node)
+        if isinstance(node, ast.pattern) and scopes.reads(node) & empty:
+            raise NeedsReplay("a pattern names a variable that may have no value")
+        return rewrite(node, change)
+
+    if empty:
+        unit.body = rewrite(ast.Module(unit.body, []), change).body
 
 
 def resolve_scopes(unit: Unit) -> None:
