@@ -213,3 +213,36 @@ def an_exception_counts_its_showings(rng):
         raise Loud()
     except Loud as e:
         return e.shown
+
+
+class Popping(list):
+    __bool__ = list.pop
+
+
+def a_truth_test_is_a_method_of_list(rng):
+    flags = Popping([True, False, True, False])
+    rolls = [rng.randint(1, 3) for _ in range(3)]
+    return sum(roll for roll in rolls if flags), len(flags)
+
+
+def _last_word(words):
+    return words.pop()
+
+
+def _new_speech():
+    class Speech(list):
+        __repr__ = _last_word
+
+    return Speech(["a", "b"])
+
+
+def a_game_gives_a_class_its_text(rng):
+    speech = _new_speech()
+    print(speech)
+    return len(speech) + rng.randint(1, 2)
+
+
+def printing_what_a_game_left_no_text(rng):
+    mute = type("Mute", (), {"__repr__": None, "size": 1})()
+    print(mute)
+    return rng.randint(1, 2)

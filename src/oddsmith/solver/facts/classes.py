@@ -25,12 +25,12 @@ OPERATORS = (
     | _specials(_ARITHMETIC, "r")
     | _specials(_ARITHMETIC, "i")
 )
-_SHOWING = _specials("str repr format")
+SHOWING = _specials("str repr format")
 _STORES = (MemberDescriptorType, GetSetDescriptorType)
 # The shortcuts allow for whatever these may do. All others must only look.
 _MAY_ACT = (
     _specials("call iter reversed next setitem delitem missing enter exit copy deepcopy")
-    | _SHOWING
+    | SHOWING
     | _specials(_ARITHMETIC, "i")
 )
 
@@ -117,12 +117,18 @@ def _written(kind: type) -> Iterator[tuple[str, Any]]:
         given = isinstance(inner, FunctionType | type) and (
             is_generated(inner) or not is_users(inner)
         )
-        if (
-            is_special_method(word, member)
-            and not given
-            and word not in {*MAKING, "__new_member__"}
-        ):
+        special = is_special_method(word, member) or _is_borrowed(kind, word, member)
+        if special and not given and word not in {*MAKING, "__new_member__"}:
             yield word, member
+
+
+def _is_borrowed(kind: type, word: str, member: Any) -> bool:
+    """Whether a special name has anything but what a base class has for it, even `None`."""
+    if word not in ASKING | OPERATORS | _MAY_ACT or (word == "__hash__" and member is None):
+        return False
+    alike = ("__str__", "__repr__", word) if word in ("__str__", "__repr__") else (word,)
+    inherited = (vars(base).get(each, kind) for base in kind.__mro__[1:] for each in alike)
+    return is_users(kind) and not any(member is each for each in inherited)
 
 
 def _run_unseen(kind: type) -> str:
@@ -130,7 +136,7 @@ def _run_unseen(kind: type) -> str:
     own = {word: class_member(kind, word) for b in kind.__mro__ if is_users(b) for word in vars(b)}
     bases = [b for b in kind.__mro__ if b.__module__ == "collections" or b in (set, frozenset)]
     for word, member in own.items():
-        inherited = any(word in vars(base) for base in bases) and word not in MAKING | _SHOWING
+        inherited = any(word in vars(base) for base in bases) and word not in MAKING | SHOWING
         is_field = word in getattr(kind, "__dataclass_fields__", ())
         runs = hasattr(type(member), "__get__") and not isinstance(member, _STORES)
         if (inherited and (runs or callable(member))) or (

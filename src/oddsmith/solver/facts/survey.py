@@ -30,7 +30,7 @@ from oddsmith.solver.facts.bytecode import (
     names_an_error,
     raises_again,
 )
-from oddsmith.solver.facts.classes import ASKING, MAKING, OPERATORS, Classes
+from oddsmith.solver.facts.classes import ASKING, MAKING, OPERATORS, SHOWING, Classes
 from oddsmith.solver.facts.library_effects import effects_of_use, is_numpys, is_unwatched
 from oddsmith.solver.facts.plain_values import is_record
 
@@ -117,9 +117,9 @@ class Survey:
     @cached_property
     def unusual(self) -> str:
         """Why no shortcut can be trusted, if so."""
-        for word, codes in self.hooks.items():
-            if word in ASKING | OPERATORS and not self.functions.keys() >= {*codes}:
-                return f"a class that a game makes has its own {word}"
+        made = {word for word, codes in self.hooks.items() if {*codes} - self.functions.keys()}
+        if words := (made | (self._assigned - {"__hash__"})) & (ASKING | OPERATORS):
+            return f"a class that a game makes has its own {min(words)}"
         return self.classes.unusual()
 
     @cached_property
@@ -289,12 +289,6 @@ class Survey:
     @cached_property
     def stored(self) -> frozenset[str]:
         """The attributes that may hold any value, as they are not only the names of methods."""
-        written = {
-            use.name
-            for code in self.functions
-            for use in uses(code)
-            if use.operation in ("STORE_ATTR", "STORE_NAME")
-        }
         held = {
             word
             for word, member in self._members()
@@ -302,7 +296,7 @@ class Survey:
         }
         fields = [getattr(kind, "__dataclass_fields__", ()) for kind in self.reach.namespaces]
         spaces = [space for space in self.reach.namespaces if isinstance(space, dict)]
-        return frozenset(written.union(held, *fields, *spaces))
+        return self._assigned.union(held, *fields, *spaces)
 
     @cached_property
     def hooks(self) -> dict[str, list[CodeType]]:
@@ -337,7 +331,9 @@ class Survey:
         )
         compares = any(map(is_numpys, values)) or any(map(self.hooks.get, ASKING))
         made_in_a_game = any(c not in self.functions for cs in self.hooks.values() for c in cs)
-        return (counts and compares) or made_in_a_game or "__new__" in self._words
+        named = any(SHOWING.intersection(_texts(code)) for code in self._written)
+        given = named or not SHOWING.isdisjoint(self._assigned)
+        return (counts and compares) or made_in_a_game or given or "__new__" in self._words
 
     @cached_property
     def holds_arrays(self) -> bool:
@@ -355,6 +351,16 @@ class Survey:
         """The attributes that are assigned or deleted anywhere but in the making of an object."""
         later = [use for code in self.functions if code.co_name not in MAKING for use in uses(code)]
         return frozenset(use.name for use in later if use.is_attribute and use.rebinds)
+
+    @cached_property
+    def _assigned(self) -> frozenset[str]:
+        """The names that a game may give a value to, on an object or in the body of a class."""
+        return frozenset(
+            use.name
+            for code in self.functions
+            for use in uses(code)
+            if use.operation in ("STORE_ATTR", "STORE_NAME")
+        )
 
     def _remakes_records(self) -> bool:
         """Whether it has frozen objects, and a way to change one after it is made."""
@@ -458,6 +464,12 @@ def _formats_nothing(function: FunctionType) -> bool:
                 if type(text) is str and "%" not in text.replace("%%", ""):
                     return True
     return False
+
+
+def _texts(code: CodeType) -> list[str]:
+    """The constant texts, with the keys of a dict and the keywords of a call."""
+    parts = (part for x in code.co_consts for part in (x if type(x) is tuple else [x]))
+    return [part for part in parts if type(part) is str]
 
 
 def _words(code: CodeType) -> tuple[str, ...]:
