@@ -12,7 +12,7 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q $(JOBS)
 
 test-slow: .venv/installed-dev
-	$(BIN)/pytest -q -m slow
+	$(BIN)/pytest -q -m slow $(JOBS)
 
 # The tools are installed second, at their newest that leaves the dependencies as they are.
 LOWEST := .venv/lowest
