@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 
 from oddsmith.model.reading import read_model
+from oddsmith.solver.facts.copying import needs_replay
 from oddsmith.solver.facts.survey import Survey
 
 
@@ -68,7 +69,7 @@ def survey_of(kind):
 def test_an_ordinary_class_costs_nothing(kind):
     survey = survey_of(kind)
     assert kind in survey.classes.all
-    assert not (survey.unusual or survey.needs_replay or survey.classes.unsteady_keys())
+    assert not (survey.unusual or needs_replay(survey) or survey.classes.unsteady_keys())
 
 
 def test_an_unusual_class_is_named_with_its_method():

@@ -18,6 +18,7 @@ from oddsmith.solver.explore.generator import BranchingRng
 from oddsmith.solver.explore.program import Program
 from oddsmith.solver.explore.running import Run
 from oddsmith.solver.explore.stopping import Advice, explained
+from oddsmith.solver.facts.copying import needs_replay
 from oddsmith.solver.facts.plain_values import seen_by_identity
 from oddsmith.solver.facts.survey import Survey
 from oddsmith.solver.lowering.segments.call_sites import MISSING, NEVER_ENDS, REJECTED, Site
@@ -89,7 +90,7 @@ class Games:
             shortcuts.bar(reason, "trays")
         if survey.needs_cards:
             shortcuts.bar(survey.needs_cards, "card_classes")
-        shortcuts.replay = shortcuts.replay or survey.needs_replay
+        shortcuts.replay = shortcuts.replay or needs_replay(survey)
         self.reprs = DefaultReprs(self._read_address)
         self._stepper: Program | None = None
         self._values: list[Any] = []

@@ -5,14 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import EnumType
 from functools import cached_property
-from inspect import CO_GENERATOR, CO_OPTIMIZED
+from inspect import CO_GENERATOR
 from types import (
     CodeType,
     FunctionType,
     GeneratorType,
     MemberDescriptorType,
     ModuleType,
-    WrapperDescriptorType,
 )
 from typing import Any
 
@@ -28,11 +27,9 @@ from oddsmith.solver.facts.bytecode import (
     compares_identity,
     matches_parts,
     names_an_error,
-    raises_again,
 )
 from oddsmith.solver.facts.classes import ASKING, MAKING, OPERATORS, SHOWING, Classes
 from oddsmith.solver.facts.library_effects import effects_of_use, is_numpys, is_unwatched
-from oddsmith.solver.facts.plain_values import is_record
 
 DRAWS = frozenset(
     {*RANDOM_METHODS, "draw", "binomialvariate", "integers", "rand", "permutation", "binomial"}
@@ -40,15 +37,11 @@ DRAWS = frozenset(
 ) - {"seed", "getstate", "setstate"}
 REVEALS = frozenset({"pool", "deal"})
 _OPEN = frozenset({"__getattr__", "__getattribute__", "__setattr__"})
-_SETTING = frozenset({"__init__", "__post_init__", "__setattr__"})
 # The special names that are safe to write out. Any other may open an object up, as __dict__ does.
 _PLAIN_SPECIALS = frozenset(
     {"__init__", "__post_init__", "__name__", "__class__", "__members__", "__str__", "__repr__"}
     | {"__len__", "__contains__"}
 )
-# What a frozen game does not keep, beside an exception's history: frames, the moment of death,
-# and what a cache has been asked.
-_UNKEPT = frozenset({"__del__", "gi_frame", "tb_frame", "cache_info", "cache_clear"})
 # Of all that a generator has, its stand-in has only `__next__`.
 _OF_GENERATORS = frozenset(word for word in dir(GeneratorType) if not word.startswith("__"))
 PREFIX = "_o_"
@@ -62,7 +55,7 @@ class Survey:
         self.reach = reach = model.reach
         self.functions = {function.__code__: function for function in reach.functions}
         self._codes = codes = [part for code in self.functions for part in codes_in(code)]
-        self._written = [
+        self.written = [
             part
             for code, function in self.functions.items()
             if not is_generated(function)
@@ -87,9 +80,9 @@ class Survey:
         """Globals that are assigned by a function."""
         if any(isinstance(value, ModuleType) and is_users(value) for value in reach.values):
             self.reassigned |= self.changed_attributes
-        self._words = {word for code in self._written for word in code.co_names}
+        self.words = {word for code in self.written for word in code.co_names}
         self._library = [(use, effects_of_use(use)) for use in library_uses(reach)]
-        self.handlers = any(map(catches, self._written))
+        self.handlers = any(map(catches, self.written))
         """Whether anything may catch an exception."""
 
     @cached_property
@@ -130,16 +123,16 @@ class Survey:
     @cached_property
     def unknown(self) -> str:
         """The first library object that the table of effects lacks, and so may do anything."""
-        if strange := self._strange_specials():
+        if strange := self.strange_specials():
             return f"`{strange[0]}` is not known to the solver"
-        return self.sees_variables or self._first(
+        return self.sees_variables or self.first_use(
             lambda use, effects: not effects and not known(use.value), "is not known to the solver"
         )
 
     @cached_property
     def sees_variables(self) -> str:
         """What may read a variable without naming it, as `locals()` does."""
-        return self._first(
+        return self.first_use(
             lambda use, effects: effects == Effect.REFLECTS,
             "reaches variables by their names",
         )
@@ -147,16 +140,16 @@ class Survey:
     @cached_property
     def needs_lists(self) -> str:
         """Why nothing may stand in for a list, if so."""
-        if "__deepcopy__" in self.defined and "deepcopy" in self._words:
+        if "__deepcopy__" in self.defined and "deepcopy" in self.words:
             return "the model copies its objects in its own way"
-        return self.unknown or self._first(
+        return self.unknown or self.first_use(
             lambda _, effects: Effect.ANY_SEQUENCE not in effects, "needs real lists"
         )
 
     @cached_property
     def needs_floats(self) -> str:
         """Why nothing may stand in for a float, if so."""
-        return self.unknown or self._first(
+        return self.unknown or self.first_use(
             lambda use, effects: use.value is type and not effects, "looks at a value's type"
         )
 
@@ -165,64 +158,27 @@ class Survey:
         """Why nothing may stand in for a card, if so."""
         if self.lookups_have_effects:
             return "the model catches exceptions, or has look-ups that leave a trace"
-        if any(compares_identity(code, frozenset()) for code in self._written):
+        if any(compares_identity(code, frozenset()) for code in self.written):
             return "the model compares with `is`"
-        if any(map(matches_parts, self._written)):
+        if any(map(matches_parts, self.written)):
             return "the model takes values apart with `match`"
         if any(map(_formats_nothing, self.functions.values())):
             return "the model has `%` after a text with no field"
-        return self.unknown or self._first(
+        return self.unknown or self.first_use(
             lambda _, effects: Effect.ANY_VALUE not in effects, "needs real cards"
         )
 
     @cached_property
     def needs_generators(self) -> str:
         """Why nothing may stand in for a generator, if so."""
-        if asked := sorted(self._words & _OF_GENERATORS):
+        if asked := sorted(self.words & _OF_GENERATORS):
             return f"the model may use a generator's `{asked[0]}`"
-        return self._first(_asks_type, "can tell a generator from a copy of it")
-
-    @cached_property
-    def needs_replay(self) -> str:
-        """Why a game cannot be frozen and thawed unseen, if so."""
-        named = [use for code in self.functions for use in uses(code) if not use.is_global]
-        words = {use.name for use in named if "FAST" not in use.operation} | self.hooks.keys()
-        unkept = _UNKEPT.union(self._strange_specials())
-        if seen := sorted((words & unkept) - {"__dict__"}):
-            return f"a copy of a game does not keep what `{seen[0]}` needs"
-        if watchful := self.classes.watchful():
-            return watchful
-        if taken := sorted(word for word in self.reach.mentioned if word.startswith(PREFIX)):
-            return f"the solver has its own use for the name `{taken[0]}`"
-        frozen = any(is_record(kind) and kind.__dictoffset__ for kind in self.classes.all)
-        if frozen and ("__dict__" in words or self.sees_variables):
-            return "the model may change a frozen object through its `__dict__`"
-        if self._remakes_records():
-            return "the model may change a frozen object by making it again, or by its class"
-        if self._names_nan():
-            return "the model has a nan, which is found only by identity and sorts by its place"
-        for code in self._written:
-            if raises_again(code):
-                return f"{code.co_name}() raises its caller's exception again"
-            if "__setattr__" in code.co_names and code.co_name not in {*MAKING, "__setattr__"}:
-                return f"{code.co_name}() may change a frozen object"
-            inherits = "super" in code.co_names and {"__repr__", "__str__"} & {*code.co_names}
-            if inherits or ("__hash__" in code.co_names and code.co_flags & CO_OPTIMIZED):
-                return f"{code.co_name}() may read an object's address"
-        kinds = [kind for kind in self.reach.values if isinstance(kind, type) and is_users(kind)]
-        if any(issubclass(k, BaseException) and not issubclass(k, Exception) for k in kinds):
-            return "the model has an exception that is not an Exception"
-        return self._first(
-            lambda use, effects: (
-                Effect.ADDRESS in effects or (effects == Effect.REFLECTS and not use.function)
-            ),
-            "can tell an object from a copy of it",
-        )
+        return self.first_use(_asks_type, "can tell a generator from a copy of it")
 
     @cached_property
     def unwatched(self) -> str:
         """A shared object that a game could change without the solver seeing it."""
-        return self._first(
+        return self.first_use(
             lambda use, effects: not effects and is_unwatched(use.value),
             "is shared by all games, and its changes cannot be followed",
         )
@@ -233,7 +189,7 @@ class Survey:
         enums = [kind for kind in self.reach.values if isinstance(kind, EnumType)]
         members = frozenset(word for kind in enums for word in kind.__members__)
         return self._any(Effect.IDENTITY) or any(
-            compares_identity(code, members) for code in self._written
+            compares_identity(code, members) for code in self.written
         )
 
     @cached_property
@@ -252,7 +208,7 @@ class Survey:
     def reads_errors(self) -> bool:
         """Whether a game may get hold of an exception that it catches."""
         handed = self.handlers and bool(self.unknown or "__exit__" in self.defined)
-        return handed or any(map(names_an_error, self._written))
+        return handed or any(map(names_an_error, self.written))
 
     @cached_property
     def reflects(self) -> bool:
@@ -262,13 +218,13 @@ class Survey:
     @cached_property
     def assigns_unnamed(self) -> bool:
         """Whether an attribute may be assigned without being named."""
-        opened = bool(self.sees_variables) or "__dict__" in self._words
+        opened = bool(self.sees_variables) or "__dict__" in self.words
         return opened or self._any(Effect.REFLECTS | Effect.CHANGES)
 
     @cached_property
     def exposed(self) -> frozenset[str] | None:
         """Attributes that may be read without being named, as a dataclass's; None if any may."""
-        by_text = any(Effect.REFLECTS in method_effects(word) for word in self._words)
+        by_text = any(Effect.REFLECTS in method_effects(word) for word in self.words)
         if self.reflects or by_text or any(map(matches_parts, self._codes)):
             return None
         fields = [getattr(kind, "__dataclass_fields__", ()) for kind in self.reach.namespaces]
@@ -302,7 +258,7 @@ class Survey:
     def hooks(self) -> dict[str, list[CodeType]]:
         """The user's code that runs without a call: special methods and properties, by name."""
         return {
-            word: [code for code in codes if code in self._written]
+            word: [code for code in codes if code in self.written]
             for word, codes in self.defined.items()
             if word in self.descriptors
             or (word.startswith("__") and word.endswith("__") and word not in MAKING)
@@ -331,9 +287,9 @@ class Survey:
         )
         compares = any(map(is_numpys, values)) or any(map(self.hooks.get, ASKING))
         made_in_a_game = any(c not in self.functions for cs in self.hooks.values() for c in cs)
-        named = any(SHOWING.intersection(_texts(code)) for code in self._written)
+        named = any(SHOWING.intersection(_texts(code)) for code in self.written)
         given = named or not SHOWING.isdisjoint(self._assigned)
-        return (counts and compares) or made_in_a_game or given or "__new__" in self._words
+        return (counts and compares) or made_in_a_game or given or "__new__" in self.words
 
     @cached_property
     def holds_arrays(self) -> bool:
@@ -362,27 +318,6 @@ class Survey:
             if use.operation in ("STORE_ATTR", "STORE_NAME")
         )
 
-    def _remakes_records(self) -> bool:
-        """Whether it has frozen objects, and a way to change one after it is made."""
-        in_a_game = any(not code.co_flags & CO_OPTIMIZED for code in self._written)
-        if not (in_a_game or self.reflects or any(map(is_record, self.classes.all))):
-            return False
-        renamed = any(
-            isinstance(value := cell.get(), FunctionType | WrapperDescriptorType)
-            and value.__name__ in _SETTING
-            and cell.key not in _SETTING
-            for cell in self.reach.cells
-        )
-        return renamed or any(
-            _sets_another(f) for f in self.functions.values() if not is_generated(f)
-        )
-
-    def _names_nan(self) -> bool:
-        texts = [text for code in self._written for text in code.co_consts if type(text) is str]
-        held = [cell.get() for cell in self.reach.cells]
-        nans = [value for value in held if type(value) is float and value != value]
-        return bool(nans) or "nan" in {word.lower() for word in (*self._words, *texts)}
-
     @cached_property
     def tells_stops_apart(self) -> bool:
         """Whether it may notice that a generator turns StopIteration into RuntimeError."""
@@ -393,9 +328,10 @@ class Survey:
         """Whether a method of that name can only be a generator's, an array's or Python's own."""
         return not (self.reflects or word in self.defined or word in self.stored)
 
-    def _strange_specials(self) -> list[str]:
-        read = {use.name for code in self._written for use in uses(code) if use.is_attribute}
-        texts = {text for code in self._written for text in code.co_consts if type(text) is str}
+    def strange_specials(self) -> list[str]:
+        """The special names that the model reads, and that may open an object up."""
+        read = {use.name for code in self.written for use in uses(code) if use.is_attribute}
+        texts = {text for code in self.written for text in code.co_consts if type(text) is str}
         read |= texts - {"__main__"}  # for `hasattr`
         specials = {word for word in read if word.startswith("__") and word.endswith("__")}
         return sorted(specials - _PLAIN_SPECIALS - self.defined.keys())
@@ -412,7 +348,8 @@ class Survey:
     def _any(self, effect: Effect) -> bool:
         return any(effect in effects for _, effects in self._library)
 
-    def _first(self, test: Any, problem: str) -> str:
+    def first_use(self, test: Any, problem: str) -> str:
+        """The `problem`, said of the first library object that passes a test; else nothing."""
         for use, effects in self._library:
             if test(use, effects):
                 code = use.function and use.function.__code__
@@ -430,29 +367,6 @@ def _is_method(code: CodeType) -> bool:
     """Whether a function is written in a class."""
     owner = code.co_qualname.split(".")[-2:-1]
     return owner not in ([], ["<locals>"]) and code.co_name not in MAKING and "<" not in owner[0]
-
-
-def _sets_another(function: FunctionType) -> bool:
-    """Whether a function may set up, or give a class to, anything but the object being made."""
-    source, code = peek_source(function), function.__code__
-    if source is None:
-        return any(use.name in _SETTING for use in uses(code))
-    own = ("super()", *code.co_varnames[:1]) if code.co_name in _SETTING else ()
-    nodes = list(ast.walk(source.tree))
-    usual = {
-        node.func
-        for node in nodes
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
-        if node.func.attr in _SETTING
-        if any(ast.unparse(part) in own for part in (node.func.value, *node.args[:1]))
-    }
-    return any(
-        (node.attr in _SETTING and node not in usual)
-        or (node.attr == "__class__" and isinstance(node.ctx, ast.Store))
-        if isinstance(node, ast.Attribute)
-        else isinstance(node, ast.Constant) and node.value in (*_SETTING, "__class__")
-        for node in nodes
-    )
 
 
 def _formats_nothing(function: FunctionType) -> bool:

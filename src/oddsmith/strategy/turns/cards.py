@@ -17,6 +17,7 @@ from oddsmith.model.outcomes import as_outcome
 from oddsmith.model.reading import read_model
 from oddsmith.model.rng.decisions import view_at
 from oddsmith.solver.choices.exploring import explore, unit_of
+from oddsmith.solver.facts.copying import needs_replay
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.native.tables import extend, new_table, with_room
 from oddsmith.solver.paths.assumptions import Assumptions
@@ -50,7 +51,7 @@ def cards_of(question: Question) -> "Cards | Unfit | None":
     if not (found := unit_of(model, Shortcuts())):
         return None
     unit, survey = found[0], found[0].survey
-    if survey.needs_replay or survey.unwatched or survey.sees_variables:
+    if needs_replay(survey) or survey.unwatched or survey.sees_variables:
         return None
     # An error before the loop is left for the usual way to report.
     with capture(model, NoDraws()), suppress(Exception):
