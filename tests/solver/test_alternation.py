@@ -3,8 +3,12 @@
 import pytest
 
 import oddsmith as odds
+from oddsmith.model.reading import read_model
 from oddsmith.solver import alternation, recording
+from oddsmith.solver.attempts import Attempts
 from oddsmith.solver.native import exploration
+from oddsmith.solver.paths.budget import Budget
+from oddsmith.solver.shortcuts.catalog import Shortcuts
 
 
 def ruin(rng, coins=3, goal=10):
@@ -43,6 +47,21 @@ def test_a_game_that_outlasts_its_turn_is_compiled():
     record = solved(ruin)
     assert record.was_taken("native")
     assert record.states.most_common(1)[0][0][1] == ruin.__code__.co_firstlineno + 1
+
+
+def test_a_game_that_counts_its_rounds_stays_longer_in_python(monkeypatch):
+    def rounds(rng):
+        coins, count = 3, 0
+        while 0 < coins < 12:
+            coins += rng.choice([-1, 1])
+            count += 1
+        return count
+
+    budget = Budget()
+    Attempts(read_model(rounds), False, 1e-12, budget, False).answer(Shortcuts(["native"]))
+    monkeypatch.setattr(alternation, "COMPILING", budget.work // 6)
+    monkeypatch.setattr(exploration.Exploration, "__init__", None)  # it must not be asked for
+    assert odds.exact(rounds).mean() == pytest.approx(3 * 9)
 
 
 @pytest.mark.usefixtures("impatient")

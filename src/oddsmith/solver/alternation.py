@@ -2,8 +2,8 @@
 
 Neither is always the quicker. Compiled code takes half a second to make, and then visits states a
 hundred times as fast. The Python engine has shortcuts, with which it may visit far fewer. So Python
-goes first, for as long as compiling would take, or twice that if a shortcut helps it. Each later
-turn is longer. Python starts afresh each time, and compiled code goes on from where it was.
+goes first, for as long as compiling would take, or longer if a shortcut helps it. Each later turn
+is longer. Python starts afresh each time, and compiled code goes on from where it was.
 """
 
 import math
@@ -22,6 +22,8 @@ _ESSENTIAL = ("labels", "face_down", "partial_reads", "card_classes", "bulk")
 """Without one of these, a game that takes it has far too many states for any engine."""
 _WITHIN_A_TURN = ("repeats", "folds", "rewards")
 """Compiled code has its own ways to do what these do."""
+_EXTRA = {"tallies": 7}
+"""Python's extra turns at first, where not 1. Compiled code has each state again for each count."""
 # The length of compiled code's turn against Python's, if that took no other shortcut or if it did.
 _LONG_TURN, _SHORT_TURN = 16, 2.5
 
@@ -41,7 +43,7 @@ def sooner(
     """
     slices: Iterator[T | None] | None = None
     turn = COMPILING if turn is None else turn
-    doubled = budget.work + turn + COMPILING
+    first_ends = budget.work + turn
 
     def unmatched() -> set[str]:
         return {name for name, _, _ in shortcuts.taken} - {*_WITHIN_A_TURN, *matched()}
@@ -53,8 +55,9 @@ def sooner(
 
     def more_work() -> float:
         """How much longer Python may go on, once its turn is over."""
-        if not slices and budget.work < doubled and unmatched():
-            return doubled - budget.work
+        extra = max((_EXTRA.get(name, 1) for name in unmatched()), default=0) * COMPILING
+        if not slices and budget.work < first_ends + extra:
+            return first_ends + extra - budget.work
         return 0 if may_switch() else math.inf
 
     while True:
