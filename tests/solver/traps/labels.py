@@ -281,3 +281,28 @@ def only_some_labels_can_be_sorted(rng):
     for _ in range(2):
         seen.add(rng.choice(PARTLY_ORDERED))
     return len(sorted(seen))
+
+
+def a_draw_that_is_skipped_has_bad_bounds(rng):
+    seen = set()
+    k = rng.randint(0, 1)
+    try:
+        for _ in range(2):
+            _ = k and seen.add(rng.randint(1, 3 // k))
+    except ZeroDivisionError:
+        return -1
+    return len(seen)
+
+
+def a_collection_is_made_in_only_some_games(rng):
+    collects = rng.randint(0, 1)
+    if collects:
+        seen = set()
+    try:
+        for _ in range(2):
+            day = rng.randint(1, 3)
+            if collects:
+                seen.add(day)
+    except NameError:
+        return -1
+    return len(seen) if collects else 0

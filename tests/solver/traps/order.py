@@ -464,3 +464,11 @@ def weights_are_divided_in_place(rng):
 def a_counter_takes_a_keyword_for_one_more_item(rng):
     words = [rng.choice(["default", "a", "b"]) for _ in range(3)]
     return tuple(sorted(Counter(words, default=1).values()))
+
+
+def an_array_drops_a_last_nul(rng):
+    return np.array(rng.choices(["a", "a\0", "b"], k=3)).tolist().count("a")
+
+
+def an_array_rounds_huge_numbers_together(rng):
+    return len(np.unique(rng.choices([2**63, 2**63 + 1, 5, -1], k=3)))

@@ -75,6 +75,8 @@ def reads_order(reads: Reads, values: Iterable[Any] | None = None) -> bool:
     kinds = set(map(type, values := list(values)))
     if "flat" in reads and not (kinds <= {int, bool} or kinds == {str}):
         return True
+    if "flat" in reads and any(_may_be_blurred(value, reads) for value in values):
+        return True
     if reads & {"max", "min", "sum"} and not (are_alike(values) and sortable(values)):
         return True  # whether two that cannot be compared meet hangs on the order
     if "pairwise" in reads and not all(map(_is_small, values)):
@@ -83,6 +85,13 @@ def reads_order(reads: Reads, values: Iterable[Any] | None = None) -> bool:
     if sought and kinds & {float, bool, Fraction}:
         return True  # an intersection takes its 1 or 1.0 from whichever set is the smaller
     return not all(condition.holds(values) for condition in throughs(reads))
+
+
+def _may_be_blurred(value: int | str, reads: Reads) -> bool:
+    """Whether an array may make it equal to another, by dropping a last NUL or as a float."""
+    if isinstance(value, str):
+        return value.endswith("\0")
+    return value >= 2**63 and "distinct" in reads
 
 
 def _is_small(value: Any) -> bool:

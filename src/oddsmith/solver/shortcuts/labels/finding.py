@@ -107,6 +107,8 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
     populations = [_population(demand, source, start) for source in sources]
     if len({each and ast.dump(each) for each in populations}) != 1 or not populations[0]:
         return
+    if unit.survey.handlers and not all(_adds_no_error(demand, x, variable) for x in sources):
+        return
     population, first = populations[0], sources[0]
     block = first.body if type(first) is ast.For else _block_of(demand, first)
     inside = set(walk(block))
@@ -122,6 +124,19 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
         for source in sources:
             if _draw_by_class(demand, source, variable, step("_o_classes", population)):
                 unit.took("labels", start)
+
+
+def _adds_no_error(demand: Demand, source: Any, variable: str) -> bool:
+    """Whether naming the collection and the population beside a draw fails only as Python would.
+
+    The collection must exist, and the draw be what its statement does first and for certain.
+    """
+    statement = source
+    if type(source) is ast.Call:
+        statement = demand.parents[demand.parents[source]]
+        if not isinstance(statement, ast.Expr | ast.Assign | ast.AugAssign):
+            return False
+    return is_bound(demand.unit, mention := name(variable), {**demand.parents, mention: statement})
 
 
 def _draw_by_class(demand: Demand, source: Any, variable: str, classes: ast.expr) -> bool:
