@@ -29,7 +29,10 @@ CASES = [
     (lambda rng: pairs(rng.choices(ALL, k=3)), reads.SHAPE),
     (lambda rng: sorted(rng.choices(ALL, k=3))[1], reads.BAG),
     (lambda rng: sum(d > 2 for d in rng.choices(ALL, k=3)), reads.MAPPED),
-    (lambda rng: len({1, 2} & set(rng.choices(ALL, k=3))), {("within", frozenset({1, 2}))}),
+    (
+        lambda rng: len({1, 2} & set(rng.choices(ALL, k=3))),
+        {("within", frozenset({1, 2}), frozenset())},
+    ),
     (lambda rng: rng.choices(ALL, k=3)[1], reads.ORDER),
     (lambda rng: Counter(rng.choices(ALL, k=3)).most_common(1)[0][0], reads.ORDER),
     (lambda rng: max(rng.choices(ALL, k=3), key=lambda d: d % 2), reads.ORDER),

@@ -6,6 +6,7 @@ import operator
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -472,3 +473,14 @@ def an_array_drops_a_last_nul(rng):
 
 def an_array_rounds_huge_numbers_together(rng):
     return len(np.unique(rng.choices([2**63, 2**63 + 1, 5, -1], k=3)))
+
+
+LOW_FRACTIONS = {Fraction(1), Fraction(2)}
+
+
+def an_intersection_takes_cards_from_the_smaller_set(rng):
+    return repr(sorted(set(rng.sample([1, 2, 3, 4, 5], 3)) & LOW_FRACTIONS))
+
+
+def an_intersection_takes_repeated_cards_from_the_smaller_set(rng):
+    return repr(sorted(set(rng.sample([1, 3, 3, 4, 4], 3)) & LOW_FRACTIONS))

@@ -1,5 +1,7 @@
 """Draws that look alike, and that cannot just be counted."""
 
+import numpy as np
+
 
 class Mace:
     sides = 4
@@ -56,3 +58,15 @@ def some_rolls_read_what_is_unbound(rng):
         return sum(bonus if rng.random() < 0.25 else 0 for _ in range(2))
     except NameError:
         return "unbound"
+
+
+PAIRS = {(True, "h"), (False, "h")}
+
+
+def an_intersection_takes_rolls_from_the_smaller_set(rng):
+    return repr(sorted(set(rng.choices([(1, "h"), (2, "h"), (3, "h")], k=3)) & PAIRS))
+
+
+def numpy_rounds_large_numbers_to_compare_them():
+    rolls = np.random.choice([2**53, 2**53 + 1, 2**53 + 4], size=2)
+    return int((rolls > 9007199254740992.0).sum())

@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 from oddsmith.solver.facts.plain_values import are_alike, interchangeable, sortable
 
 Reads: TypeAlias = frozenset[Hashable]
-"""Any of the features below, and "sum", "max", "min", ("count", item), ("within", items) and
-("passes", comparison, number). The length can always be read."""
+"""Any of the features below, and "sum", "max", "min", ("count", item), ("passes", comparison,
+number) and ("within", items, seen), where `seen` has those whose types may be seen, each `typed`.
+The length can always be read."""
 
 NOTHING: Reads = frozenset()
 ORDER: Reads = frozenset({"order"})
@@ -110,4 +111,15 @@ def within(reads: Reads) -> frozenset[Any] | None:
     named = [part for part in reads if isinstance(part, tuple) and part[0] in ("count", "within")]
     if len(named) < len(reads):
         return None
-    return frozenset().union(*([value] if word == "count" else value for word, value in named))
+    return frozenset().union(*([part[1]] if part[0] == "count" else part[1] for part in named))
+
+
+def typed(value: Any) -> tuple[Any, Any]:
+    """A value, with what tells it from an equal one of another type."""
+    return value, (type(value), *map(typed, value)) if isinstance(value, tuple) else type(value)
+
+
+def shows_set_size(reads: Iterable[Hashable], values: list[Any]) -> bool:
+    """Whether it can be seen that an intersection takes its items from the smaller set."""
+    sought = [dict(part[2]) for part in reads if isinstance(part, tuple) and part[0] == "within"]
+    return any(x in seen and (x, seen[x]) != typed(x) for seen in sought for x in values)

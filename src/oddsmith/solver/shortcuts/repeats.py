@@ -10,7 +10,14 @@ from typing import Any
 
 from oddsmith.dist import sums
 from oddsmith.solver.facts.plain_values import interchangeable, sortable
-from oddsmith.solver.facts.reads import DISTINCT, Reads, conditions, only_shape, reads_order
+from oddsmith.solver.facts.reads import (
+    DISTINCT,
+    Reads,
+    conditions,
+    only_shape,
+    reads_order,
+    shows_set_size,
+)
 from oddsmith.solver.paths.counting import places_by_value, shapes
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
@@ -73,14 +80,16 @@ def _feature(name: Any, values: list[Any]) -> Any:
         return (lambda item: item), add
     if name in ("max", "min") and (kinds <= {int} or kinds <= {str}):
         return (lambda item: item), {"max": max, "min": min}[name]
-    if name in ("members", "distinct"):
+    if name in ("members", "distinct") or shows_set_size([name], values):
         return (lambda item: frozenset([item])), or_
     match name:
         case "count", value:
             return (lambda item: int(item == value)), add
         case "passes", compare, bound if kinds <= {int, bool, float}:
+            if type(bound) is float and max(map(abs, values)) > 2**53:
+                return None  # NumPy rounds them before it compares
             return (lambda item: int(compare(item, bound))), add
-        case "within", wanted:
+        case "within", wanted, _:
             return (lambda item: wanted & {item}), or_
     return None
 

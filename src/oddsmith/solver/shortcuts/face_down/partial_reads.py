@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from oddsmith.solver.facts.plain_values import interchangeable, sortable
-from oddsmith.solver.facts.reads import Reads, only_shape, reads_order, within
+from oddsmith.solver.facts.reads import Reads, only_shape, reads_order, shows_set_size, within
 from oddsmith.solver.paths.counting import places_by_value
 from oddsmith.solver.paths.options import Options
 from oddsmith.solver.paths.replay import Chooser
@@ -34,7 +34,7 @@ def partial_read(
     classes = chooser.choose(_classes, chooser, known, list(hidden), reads, aspect)
     if classes is None:
         return cards
-    for (pile, places), (groups, named) in zip(hidden.items(), classes, strict=True):
+    for (pile, places), (groups, named, apart) in zip(hidden.items(), classes, strict=True):
         pile.check()
         by_shape = reads and only_shape(reads) and len(hidden) == 1 and not known and not named
         coarser = by_shape or any(len(group) > 1 for group in groups)
@@ -49,7 +49,8 @@ def partial_read(
         taken = chooser.choose(pile.shaped_hands if by_shape else pile.hands, copies, len(places))
         pile.forgotten = line
         for group, count in zip(groups, taken, strict=True):
-            chosen += [face(pile.cards[group[0]]) for _ in range(count)]
+            kinds = [kind for kind in group if pile.copies[kind]] if apart else group[:1] * count
+            chosen += [face(pile.cards[kind]) for kind in kinds[:count]]
     return chosen
 
 
@@ -70,7 +71,10 @@ def _classes(
     if not interchangeable(values) or reads_order(reads, values):
         return [(None, chooser.numbers.one)]
     alike = sortable(values)  # else sorting them raises, or not, by which they are
-    if alike and (wanted := within(reads)) is not None:
+    sized = shows_set_size(reads, values)
+    single = all(type(pile) is Pile and max(pile.copies, default=0) <= 1 for pile in piles)
+    apart = sized and single and len(set(values)) == len(values)  # unlike examples keep the size
+    if alike and (apart or not sized) and (wanted := within(reads)) is not None:
         seen = [[tuple(v in wanted and (v,) for v in look) for look in looks] for looks in seen]
-    classes = [(list(places_by_value(looks).values()), () in looks or not alike) for looks in seen]
+    classes = [(list(places_by_value(x).values()), () in x or not alike, apart) for x in seen]
     return [(classes, chooser.numbers.one)]

@@ -28,6 +28,7 @@ from oddsmith.solver.facts.reads import (
     only_shape,
     reads_order,
     throughs,
+    typed,
     within,
 )
 from oddsmith.solver.facts.unit import Unit
@@ -287,7 +288,8 @@ class Demand(Uses):
         return bool(self.unit.survey.hooks.get("__eq__")) or operators_act(self.unit)
 
     def _intersected(self, result: ast.expr, other: ast.expr) -> Reads:
-        if reads_order(_of_joined_set(self.of(result, "set"))):
+        reads = self.of(result, "set")
+        if reads_order(_of_joined_set(reads)):
             return ORDER
         wanted = known_value(self.unit, other)
         if (
@@ -295,7 +297,9 @@ class Demand(Uses):
             and interchangeable(wanted)
             and not {float, bool} & set(map(type, wanted))
         ):
-            return frozenset({("within", frozenset(wanted))})
+            blind = only_shape(reads) or self._is_only_compared(result)
+            seen = frozenset(() if blind else map(typed, wanted))
+            return frozenset({("within", frozenset(wanted), seen)})
         return MEMBERS
 
     def _iterated(self, reads: Reads, kind: Kind) -> Reads:

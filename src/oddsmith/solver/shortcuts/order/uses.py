@@ -124,6 +124,14 @@ class Uses:
                 return inner is call
         return False
 
+    def _is_only_compared(self, node: ast.AST) -> bool:
+        """Whether a value goes straight into a comparison, or into a variable that only does."""
+        match self.parents[node]:
+            case ast.Assign([ast.Name(word)]) if word in self.unit.private:
+                uses = [self.parents[x] for x in self.parents if getattr(x, "id", "") == word]
+                return all(x is self.parents[node] or type(x) is ast.Compare for x in uses)
+        return type(self.parents[node]) is ast.Compare
+
     def _around(self, node: Any) -> list[Any]:
         return [node, *self._around(self.parents[node])] if node in self.parents else []
 
