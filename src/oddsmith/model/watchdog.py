@@ -1,11 +1,13 @@
 """Stops a game that runs on and on, from a second thread, for both engines."""
 
+import gc
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import FrameType
 from typing import TypeAlias
 
 Alarm: TypeAlias = Callable[[float], type[BaseException] | None]
@@ -20,7 +22,7 @@ def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iter
     it cannot where no thread may start, as in a browser.
     """
     finished, turn, watched = threading.Event(), threading.Lock(), threading.get_ident()
-    imports = _imports(watched)
+    imports = _imports(sys._getframe())
 
     def watch() -> None:
         last, since = None, 0.0
@@ -29,7 +31,8 @@ def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iter
             if now is None or now != last:
                 last, since = now, time.process_time()
             stop = alarm(time.process_time() - since)
-            if stop and _imports(watched) <= imports:  # half of an import would outlast the game
+            # Half of an import would outlast the game.
+            if stop and _imports(_frame_of(watched)) <= imports:
                 with turn:
                     if not finished.is_set():
                         _raise_in(watched, stop)
@@ -45,10 +48,20 @@ def watchdog(progress: Callable[[], object], alarm: Alarm, every: float) -> Iter
             finished.set()
 
 
-def _imports(thread: int) -> int:
-    """How many modules the thread is in the middle of importing."""
-    frames = (frame for frame, _ in traceback.walk_stack(sys._current_frames().get(thread)))
-    return sum(frame.f_code.co_name == "_find_and_load" for frame in frames)
+def _imports(top: FrameType | None) -> int:
+    """How many modules a stack is in the middle of importing."""
+    return sum(frame.f_code.co_name == "_find_and_load" for frame, _ in traceback.walk_stack(top))
+
+
+def _frame_of(thread: int) -> FrameType | None:
+    """Python 3.11 can deadlock if it collects garbage while it lists the threads' frames."""
+    collects = gc.isenabled()
+    gc.disable()
+    try:
+        return sys._current_frames().get(thread)
+    finally:
+        if collects:
+            gc.enable()
 
 
 def _raise_in(thread: int, kind: type[BaseException]) -> None:
