@@ -70,3 +70,13 @@ def an_intersection_takes_rolls_from_the_smaller_set(rng):
 def numpy_rounds_large_numbers_to_compare_them():
     rolls = np.random.choice([2**53, 2**53 + 1, 2**53 + 4], size=2)
     return int((rolls > 9007199254740992.0).sum())
+
+
+ONWARD = {1: 4, 2: 5, 3: 6, 4: 1, 5: 1.0, 6: 0}
+
+
+def rolls_are_mapped_again_in_a_loop(rng):
+    rolls = rng.choices([1, 2, 3], k=2)
+    for _ in range(2):
+        rolls = [ONWARD[roll] for roll in rolls]
+    return str(max(rolls))

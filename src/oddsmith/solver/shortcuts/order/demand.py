@@ -66,7 +66,9 @@ class Demand(Uses):
         """Whether the collection will be reordered later too, so that a sort settles nothing."""
         self.by_place = by_place
         """Whether a list's places are in use, so that any change to it reads its order."""
-        self._following: set[tuple[str, Any]] = set()
+        self._following: dict[tuple[str, Any], int] = {}
+        """The values being followed, each with the number of mappings that led to it."""
+        self._mappings = 0
 
     def of(self, node: Any, kind: Kind = "list") -> Reads:
         """What is read of the items of the collection that `node` gives."""
@@ -111,8 +113,9 @@ class Demand(Uses):
         if unit.survey.sees_variables:
             return ORDER
         if (variable, after) in self._following:
-            return NOTHING
-        self._following.add((variable, after))
+            # A loop that maps a list again and again makes items that were never tried.
+            return NOTHING if self._following[variable, after] == self._mappings else ORDER
+        self._following[variable, after] = self._mappings
         found = NOTHING
         for node in walk(self.lifetime(variable, after, sorts=own or not self.lasting)):
             if type(node) is ast.Name and node.id == variable:
@@ -121,7 +124,7 @@ class Demand(Uses):
                 elif isinstance(update := self.parents[node], ast.AugAssign):
                     joins = isinstance(update.op, ast.Add | ast.BitOr) and kind in ("list", "set")
                     found |= GROWN if joins and self._is_plain(update.value) else ORDER
-        self._following.remove((variable, after))
+        del self._following[variable, after]
         if kind == "mapping" and "grown" in found and found - GROWN - BAG - DISTINCT:
             return ORDER  # an update may have put a float among its values
         return found
@@ -333,7 +336,10 @@ class Demand(Uses):
             return ORDER
         if isinstance(whole, ast.GeneratorExp) and not self.unit.library_name(self.parents[whole]):
             return ORDER
+        maps = getattr(getattr(whole, "elt", None), "id", 0) != getattr(clause.target, "id", 1)
+        self._mappings += maps
         reads = self.of_comprehension(whole)
+        self._mappings -= maps
         if reads_order(reads):
             return ORDER
         # Where the order stays, a face-down deck can still check what is made of each card.
