@@ -20,6 +20,7 @@ from tests.solver.generated import (
     names,
     numpy_draws,
     operands,
+    pipelines,
     pools,
     records,
     running,
@@ -151,6 +152,6 @@ FAMILIES = {
     "statements": statement_program,
     "loops": loop_program,
     **_games([], cards, arithmetic, numpy_draws, thresholds, records, labels, attributes, calls),
-    **_games([], pools),
+    **_games([], pools, pipelines),
     **_games([hands], operands, libraries, names, effects, running, identity, floats),
 }

@@ -37,6 +37,11 @@ def children(node: ast.AST) -> list[Any]:
     return found
 
 
+def parents_in(top: ast.AST) -> dict[Any, Any]:
+    """The parent of each node inside `top`."""
+    return {child: node for node in walk([top]) for child in children(node)}
+
+
 def walk(nodes: Iterable[ast.AST], stop: tuple[type, ...] = ()) -> list[Any]:
     """The nodes and all inside them, but for what is inside those of the `stop` types."""
     found = list(nodes)

@@ -67,6 +67,10 @@ def handles(error: BaseException, kinds: Any) -> bool:
 
 def chance(uniform: Any, compare: Any, bound: Any, *size: Any) -> Any:
     """`random() < p`, or the like."""
+    if type(bound) in (float, int):
+        with only_compared():
+            drawn = uniform(*size)
+        return compare(drawn, bound)
     is_table = type(bound).__module__.partition(".")[0] == "pandas" and hasattr(bound, "__len__")
     with only_compared() if is_table or _is_only_read(bound) else nullcontext():
         drawn = uniform(*size)

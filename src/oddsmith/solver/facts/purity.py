@@ -10,10 +10,10 @@ from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.effects import Effect, effects_of, method_effects
 from oddsmith.model.code.source import is_generated
 from oddsmith.model.code.syntax import children, walk
+from oddsmith.solver.facts.classes import SHOWING
 from oddsmith.solver.facts.constants import known_value, numeric_variables
 from oddsmith.solver.facts.unit import Unit
 
-TEXT_HOOKS = frozenset({"__str__", "__repr__", "__format__"})
 # Only a store, a call or a `with` runs these, and none of those is taken for pure.
 _NEVER_IMPLIED = frozenset(
     {"__setitem__", "__delitem__", "__setattr__", "__delattr__", "__call__", "__next__"}
@@ -58,7 +58,7 @@ def runs_code_unseen(unit: Unit) -> bool:
 
 def operators_act(unit: Unit) -> bool:
     """Whether a comparison, a truth test or the like may change something or draw."""
-    return any(word.startswith("__") for word in acting_hooks(unit) - TEXT_HOOKS)
+    return any(word.startswith("__") for word in acting_hooks(unit) - SHOWING)
 
 
 def acting_hooks(unit: Unit) -> frozenset[str]:
@@ -120,7 +120,7 @@ def _is_pure_hook(unit: Unit, code: Any, acting: frozenset[str]) -> bool:
 
 
 def _only_looks(unit: Unit, nodes: list[Any], acting: frozenset[str], depth: int) -> bool:
-    text_acts = not acting.isdisjoint(TEXT_HOOKS)
+    text_acts = not acting.isdisjoint(SHOWING)
     for node in walk(nodes):
         match node:
             case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
@@ -151,7 +151,7 @@ def _is_pure_call(unit: Unit, node: ast.Call, acting: frozenset[str], depth: int
         return False
     if Effect.PURE in (effects := unit.effects(node)):
         keys = [part.value for part in node.keywords if part.arg in ("key", None)]
-        shows = Effect.SHOWS in effects and not acting.isdisjoint(TEXT_HOOKS)
+        shows = Effect.SHOWS in effects and not acting.isdisjoint(SHOWING)
         reaches = Effect.REFLECTS in effects and acting
         return not (shows or reaches) and all(isinstance(key, ast.Lambda) for key in keys)
     callee = unit.value_of(node.func)

@@ -4,8 +4,8 @@ import ast
 from typing import Any
 
 from oddsmith.model.code.effects import Effect, effects_of, method_effects
-from oddsmith.model.code.syntax import children, walk
-from oddsmith.solver.facts.purity import TEXT_HOOKS
+from oddsmith.model.code.syntax import parents_in, walk
+from oddsmith.solver.facts.classes import SHOWING
 from oddsmith.solver.facts.unit import Unit
 
 _JOINING = (ast.JoinedStr, ast.FormattedValue, ast.List, ast.Tuple, ast.ListComp, ast.GeneratorExp)
@@ -15,7 +15,7 @@ _RESHAPING = ("upper", "lower", "title", "strip", "rstrip", "replace", "center",
 def reads_its_text(unit: Unit) -> bool:
     """Whether a stand-in's made-up text could decide what a method that shows it goes on to do."""
     survey = unit.survey
-    hooks = [survey.functions.get(c) for word in TEXT_HOOKS for c in survey.hooks.get(word, ())]
+    hooks = [survey.functions.get(c) for word in SHOWING for c in survey.hooks.get(word, ())]
     functions = {function for hook in hooks for function in survey.classes.called_by(hook)}
     others = [other for function in functions if (other := unit.other(function))]
     makers: set[str] = set()
@@ -28,7 +28,7 @@ def reads_its_text(unit: Unit) -> bool:
     }:
         makers |= more
     for other in others:
-        parents = {child: node for node in walk(other.body) for child in children(node)}
+        parents = parents_in(ast.Module(other.body, []))
         made = [node for node in parents if _makes_text(other, node, makers)]
         if not all(_is_only_joined(other, node, parents, set()) for node in made):
             return True

@@ -17,11 +17,11 @@ from oddsmith.model.code.syntax import (
     assign,
     branch,
     call,
-    children,
     clone,
     is_same,
     name,
     negated,
+    parents_in,
     placed,
     walk,
 )
@@ -31,6 +31,7 @@ from oddsmith.solver.facts.reads import ORDER, reads_order
 from oddsmith.solver.facts.survey import DRAWS, PREFIX
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.lowering.closures import definition
+from oddsmith.solver.lowering.sums import COMPENSATES
 from oddsmith.solver.paths.signals import NeedsReplay
 
 Steps = tuple[list[ast.stmt], ast.expr]
@@ -80,6 +81,9 @@ def _fold(unit: Unit, node: Any, fold: str, result: str) -> tuple[ast.expr, list
     start: ast.expr
     finish: ast.expr = name(result)
     match fold:
+        case "sum" if not COMPENSATES:
+            start = ast.Constant(0)
+            step = assign(result, ast.BinOp(name(result), ast.Add(), name(item)), node)
         case "sum":
             start, finish = ast.Constant(0), call("_o_total", name(result))
             step = assign(result, call("_o_add", name(result), name(item)), node)
@@ -146,8 +150,7 @@ def _is_repetition(unit: Unit, node: Any) -> bool:
 
 def _may_be_unbound(unit: Unit, nodes: list[Any]) -> bool:
     """Whether a variable may have no value. A repetition reads it even where Python would not."""
-    top = ast.Module(unit.body, [])
-    parents = {child: node for node in walk([top]) for child in children(node)}
+    parents = parents_in(ast.Module(unit.body, []))
     words = scopes.reads(*nodes) & unit.bindings.keys()
     return any(
         type(part) is ast.Name and part.id in words and not is_bound(unit, part, parents)

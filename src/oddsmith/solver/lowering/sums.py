@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-_COMPENSATES = sys.version_info >= (3, 12)
+COMPENSATES = sys.version_info >= (3, 12)
 _LARGEST: int = 2 ** (31 if sys.platform == "win32" else 63) - 1  # a long in C
 
 
@@ -37,7 +37,7 @@ def add(running: Any, item: Any) -> Any:
     """One step of `sum`."""
     if type(running) is not _FloatSum:
         plain = running + item
-        if not (_COMPENSATES and type(running) is int):
+        if not (COMPENSATES and type(running) is int):
             return plain
         if type(plain) is int:
             usual = type(item) in (int, bool) and _is_long(item) and _is_long(plain)

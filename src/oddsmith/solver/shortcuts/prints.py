@@ -12,9 +12,19 @@ from typing import Any
 
 from oddsmith.model.code.mentions import uses
 from oddsmith.model.code.source import is_generated, is_users
-from oddsmith.model.code.syntax import LOAD, SCOPES, call, children, mark, placed, rewrite, walk
+from oddsmith.model.code.syntax import (
+    LOAD,
+    SCOPES,
+    call,
+    mark,
+    parents_in,
+    placed,
+    rewrite,
+    walk,
+)
+from oddsmith.solver.facts.classes import SHOWING
 from oddsmith.solver.facts.constants import is_bound, numeric_variables
-from oddsmith.solver.facts.purity import TEXT_HOOKS, acting_hooks, is_pure
+from oddsmith.solver.facts.purity import acting_hooks, is_pure
 from oddsmith.solver.facts.texts import reads_its_text
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.paths.uniform import UNIFORMS
@@ -69,14 +79,14 @@ def goes_nowhere(unit: Unit, node: Any) -> bool:
 
 def text_acts(unit: Unit) -> bool:
     """Whether turning some value of the model's into text may change something or draw."""
-    return not acting_hooks(unit).isdisjoint(TEXT_HOOKS)
+    return not acting_hooks(unit).isdisjoint(SHOWING)
 
 
 def text_is_sure(unit: Unit) -> bool:
     """Whether any value of the model's can be turned into text, without the user's own code."""
     survey = unit.survey
     classes = survey.classes.all
-    written = any(survey.hooks.get(word) for word in TEXT_HOOKS)
+    written = any(survey.hooks.get(word) for word in SHOWING)
     deletes = any(use.operation == "DELETE_ATTR" for code in survey.functions for use in uses(code))
     doubtful = written or deletes or survey.reflects or survey.shows_oddly
     return not doubtful and all(map(_sets_its_fields, classes))
@@ -134,7 +144,7 @@ class _Text:
         self.acts = text_acts(unit) or reads_its_text(unit)
         self.odd = not self.sure and _has_own_texts(unit)
         top = ast.Module(unit.body, [])
-        self.parents = {child: node for node in walk([top]) for child in children(node)}
+        self.parents = parents_in(top)
         others = [
             node.target.id
             for node in self.parents

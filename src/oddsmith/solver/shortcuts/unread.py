@@ -10,8 +10,8 @@ from oddsmith.model.code.syntax import (
     STORE,
     assign,
     call,
-    children,
     name,
+    parents_in,
     placed,
     rewrite,
     walk,
@@ -28,7 +28,7 @@ def tidy_statements(unit: Unit) -> None:
 def prune(unit: Unit) -> None:
     """Drop variables that are only added to, and wrap counters that only take turns."""
     holder = ast.Module(unit.body, [])
-    parents = {child: node for node in walk([holder]) for child in children(node)}
+    parents = parents_in(holder)
     mentions: dict[str, list[Any]] = {}
     for node in parents:
         if type(node) is ast.Name and node.id in unit.private - unit.inner:

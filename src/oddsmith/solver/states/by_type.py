@@ -93,7 +93,7 @@ def way_for(kind: type) -> Way:
 
 def _way_for_class(kind: type) -> Way:
     if issubclass(kind, tuple | frozenset):
-        return _collection
+        return partial(_collection, is_record(kind))
     if issubclass(kind, BaseException):
         base: Any = next(c for c in kind.__mro__ if c.__module__ == "builtins")
     else:
@@ -151,13 +151,15 @@ def _dist(freezer: Freezer, value: Dist, memo: Memo) -> Frozen:
     return freezer.intern((Dist, parts), value)
 
 
-def _collection(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
+def _collection(is_value: bool, freezer: Freezer, value: Any, memo: Memo) -> Frozen:
     if getattr(value, "__dict__", None) or hasattr(value, "n_fields"):
         _refuse(freezer, value, memo)
     base: Any = tuple if isinstance(value, tuple) else frozenset
     items = base.__iter__(value)
     parts = freezer.items(items, memo) if base is tuple else freezer.keys(members(items), memo)
-    return freezer.record(value, base, (), parts, memo)
+    if is_value:
+        return freezer.record(value, base, (), parts, memo)
+    return numbered(value, (thawing.record, type(value), base, (), parts), memo)
 
 
 def _attributes(value: Any, slots: tuple[Any, ...]) -> dict[Any, Any]:

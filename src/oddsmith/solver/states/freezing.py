@@ -6,7 +6,6 @@ Types (1, True and 1.0), aliases, the order of a dict and the position of an ite
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
-from oddsmith.solver.facts.plain_values import is_record
 from oddsmith.solver.paths.signals import NeedsReplay
 from oddsmith.solver.states import thawing
 from oddsmith.solver.states.thawing import PLAIN, Fixed, Frozen, Key
@@ -148,9 +147,7 @@ class Freezer:
     ) -> Frozen:
         """The form of an immutable value with those parts."""
         form = thawing.record, type(value), base, places, parts
-        if (self.identity and (parts or type(value) is not tuple)) or (
-            base is not object and type(value) is not tuple and not is_record(type(value))
-        ):
+        if self.identity and (parts or type(value) is not tuple):
             return numbered(value, form, memo)
         return form if tuple in map(type, parts) else self.intern(form, value)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from oddsmith.model.code import scopes
 from oddsmith.model.code.cells import ABSENT
-from oddsmith.model.code.syntax import SCOPES, blocks, children, walk
+from oddsmith.model.code.syntax import SCOPES, blocks, parents_in, walk
 from oddsmith.solver.facts.constants import known_value, numeric_variables
 from oddsmith.solver.facts.purity import is_pure
 from oddsmith.solver.facts.unit import Unit
@@ -17,7 +17,7 @@ class Uses:
     def __init__(self, unit: Unit, depth: int = 0) -> None:
         self.unit, self.depth = unit, depth
         self.top: Any = ast.Module(unit.body, [])
-        self.parents = {child: node for node in walk([self.top]) for child in children(node)}
+        self.parents = parents_in(self.top)
 
     def lifetime(
         self, variable: str, after: ast.stmt | None, *, sorts: bool = True

@@ -27,10 +27,10 @@ from oddsmith.model.code.syntax import (
     STORE,
     assign,
     call,
-    children,
     clone,
     mark,
     name,
+    parents_in,
     placed,
     rewrite,
     walk,
@@ -66,7 +66,7 @@ class _Moving:
         )
         self.items = f"{self.source}items"
         top = ast.Module(unit.body, [])
-        self.parents = {child: node for node in walk([top]) for child in children(node)}
+        self.parents = parents_in(top)
         self.guarded = any(isinstance(node, ast.Try | ast.With) for node in self.parents)
         self.moves: dict[Any, Any] = {}
         self.reads: dict[Any, Any] = {}
