@@ -17,6 +17,7 @@ from tests.solver.generated import (
     labels,
     libraries,
     loops,
+    mixtures,
     names,
     numpy_draws,
     operands,
@@ -152,6 +153,6 @@ FAMILIES = {
     "statements": statement_program,
     "loops": loop_program,
     **_games([], cards, arithmetic, numpy_draws, thresholds, records, labels, attributes, calls),
-    **_games([], pools, pipelines),
+    **_games([], pools, pipelines, mixtures),
     **_games([hands], operands, libraries, names, effects, running, identity, floats),
 }

@@ -287,3 +287,32 @@ def a_base_class_reads_an_attribute(rng):
     purse = Purse(gold=1)
     purse.fill(rng)
     return repr(purse)
+
+
+class _Counting:
+    def __init__(self):
+        self.last = 0
+        self.need = 1
+
+    def roll(self, rng):
+        pips = 0
+        self.last = rng.randint(1, 3)
+        lucky = self.last == 3
+        pips += self.last
+        return self.last + lucky
+
+    def shoot(self, rolls):
+        self.need = 3
+        hits = 0 * self.need
+        for roll in rolls:
+            if roll >= self.need:
+                hits += 1
+        return hits
+
+
+def a_last_roll_is_read_after_an_unread_total(rng):
+    return _Counting().roll(rng)
+
+
+def a_target_is_read_in_a_loop_over_rolls(rng):
+    return _Counting().shoot([rng.randint(1, 3) for _ in range(3)])

@@ -196,3 +196,54 @@ def a_deck_has_only_the_methods_of_a_list(rng):
     deck = list(range(5))
     rng.shuffle(deck)
     return deck.unordered()
+
+
+class _Wild:
+    __hash__ = None
+
+    def __eq__(self, other):
+        return other.wild
+
+
+def a_search_stops_before_a_card_that_fails(rng):
+    deck = [1, 1, 1, 2, _Wild()]
+    rng.shuffle(deck)
+    try:
+        return 1 in deck
+    except AttributeError:
+        return "void"
+
+
+def a_sort_fails_before_it_moves_a_card(rng):
+    deck = [1, 2, 3, 4]
+    rng.shuffle(deck)
+    try:
+        deck.sort(reverse="yes")
+    except TypeError:
+        return deck[0]
+    return -deck[0]
+
+
+def a_slice_has_its_bounds_before_its_items(rng):
+    deck = [1, 2, 3, 4]
+    rng.shuffle(deck)
+    deck[-2:] = (deck.pop(0) for _ in range(2))
+    return len(deck)
+
+
+def a_slice_is_given_no_items(rng):
+    deck = [1, 2, 3, 4]
+    rng.shuffle(deck)
+    try:
+        deck[:1] = 5
+    except TypeError as error:
+        return str(error)
+
+
+def a_method_is_taken_from_the_class_of_a_deck(rng):
+    deck = [1, 2, 3, 4]
+    rng.shuffle(deck)
+    try:
+        return deck.__class__.pop(deck)
+    except TypeError:
+        return "void"

@@ -484,3 +484,16 @@ def an_intersection_takes_cards_from_the_smaller_set(rng):
 
 def an_intersection_takes_repeated_cards_from_the_smaller_set(rng):
     return repr(sorted(set(rng.sample([1, 3, 3, 4, 4], 3)) & LOW_FRACTIONS))
+
+
+def a_mean_of_large_numbers_that_were_text(rng):
+    return float(np.mean([int(x) for x in rng.choices(["1", str(2**53), "3"], k=3)]))
+
+
+def numpys_maximum_has_a_type_for_all_the_items(rng):
+    return int(np.max(rng.choices([-1, 5, 2**63 + 1], k=3)))
+
+
+def a_chained_comparison_gives_two_kinds_of_false(rng):
+    top = np.int64(3)
+    return repr(max(0 < x < top for x in rng.choices([0, 5], k=2)))

@@ -101,3 +101,40 @@ def a_large_shared_dict_is_put_in_another_order(rng):
     for place in range(70):
         QUEUE[place] = QUEUE.pop(place)
     return first, n
+
+
+WILD = ALSO_WILD = {1}
+PRICES = ([0, 1, 2],)
+
+
+def a_table_changes_for_a_moment_under_another_name(rng):
+    hand = rng.sample(range(5), 2)
+    ALSO_WILD.add(2)
+    wild = len(set(hand) & WILD)
+    ALSO_WILD.discard(2)
+    return wild
+
+
+def a_row_of_a_tuple_changes_for_a_moment(rng):
+    hand = rng.choices([0, 1, 2], k=4)
+    PRICES[0][:] = 0.1, 0.2, 0.7
+    total = sum(PRICES[0][x] for x in hand)
+    PRICES[0][:] = 0, 1, 2
+    return total
+
+
+class _Rules:
+    rate = 1
+
+
+def _at_the_rate(x):
+    return x * _Rules.rate
+
+
+def a_rule_changes_for_a_moment_by_its_name(rng):
+    word = "rate"
+    hand = rng.choices([1, 2, 7], k=4)
+    setattr(_Rules, word, 0.1)
+    total = sum(_at_the_rate(x) for x in hand)
+    setattr(_Rules, word, 1)
+    return total

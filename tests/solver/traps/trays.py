@@ -307,3 +307,29 @@ def a_loop_carries_a_count_through_sorted_pairs(rng):
         place = place % 3 + 1
         scores.append(place * face)
     return sum(scores)
+
+
+class _Reset:
+    def __init__(self, player):
+        player.kept = [9]
+
+
+class _Keeper:
+    def __init__(self):
+        self.kept = []
+
+    def after(self, step, rolls):
+        step(self)
+        return rolls
+
+    def keep(self, step, rolls):
+        self.kept.extend([roll for roll in self.after(step, rolls) if roll > 1])
+        return sum(self.kept)
+
+
+def a_list_is_replaced_by_the_making_of_another_object(rng):
+    return _Keeper().keep(_Reset, rng.choices([1, 2, 3], k=4))
+
+
+def a_list_is_replaced_by_making_its_owner_again(rng):
+    return _Keeper().keep(_Keeper.__init__, rng.choices([1, 2, 3], k=4))

@@ -65,6 +65,8 @@ class Reach:
     mentioned: set[str] = field(default_factory=set)
     pinned: set[int] = field(default_factory=set)
     """The `id` of each value that is held by something other than a variable, a list or a dict."""
+    nested: set[int] = field(default_factory=set)
+    """The `id` of each value that is an item of another, and so has that one's names."""
 
 
 def reach_of(function: FunctionType, arguments: dict[str, Any], rules: Iterable[Any] = ()) -> Reach:
@@ -176,6 +178,7 @@ class _Walk:
             self.look_inside(value)
         items = [item for item in self.items(value) if type(item) not in ATOMS]
         self.queue.extend((item, name) for item in items)
+        self.reach.nested.update(map(id, items))
         if not isinstance(value, list | dict):
             self.reach.pinned.update(map(id, items))
 

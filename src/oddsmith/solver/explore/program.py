@@ -22,7 +22,7 @@ from oddsmith.solver.lowering.segments.yields import PausedGenerator, simplify_y
 from oddsmith.solver.lowering.statements import simplify_statements
 from oddsmith.solver.paths.assumptions import FailedAssumptions
 from oddsmith.solver.paths.signals import NeedsReplay
-from oddsmith.solver.shortcuts.attributes import prune_attributes
+from oddsmith.solver.shortcuts.attributes import drop_counts, keep_last_rolls
 from oddsmith.solver.shortcuts.labels.finding import merge_labels
 from oddsmith.solver.shortcuts.order.marking import mark_reads
 from oddsmith.solver.shortcuts.prints import drop_prints
@@ -32,11 +32,12 @@ from oddsmith.solver.shortcuts.unread import prune, tidy_statements
 
 _PASSES = (
     check_captures,
+    keep_last_rolls,
     tidy_statements,
     take_itemwise,
     drop_prints,
     prune,
-    prune_attributes,
+    drop_counts,
     unfold_idioms,
     merge_labels,
     trim_records,

@@ -8,6 +8,7 @@ from oddsmith.model.code.changes import changed_names
 from oddsmith.model.code.mentions import uses
 from oddsmith.model.code.source import is_generated, is_users
 from oddsmith.model.shared.reach import Reach, is_special_method
+from oddsmith.solver.facts.making import later_stores
 from oddsmith.solver.facts.plain_values import class_member, is_record
 
 MAKING = frozenset({"__init__", "__post_init__", "__new__", "__init_subclass__"})
@@ -80,7 +81,8 @@ class Classes:
             for use in uses(function.__code__)
             if use.is_attribute
         }
-        changes = not is_record(kind) and not read.isdisjoint(changed_names(later))
+        changed = changed_names(later) | later_stores(self._reach)
+        changes = not is_record(kind) and not read.isdisjoint(changed)
         return changes or any(map(self._acts, filter(is_users, (kind.__hash__, kind.__eq__))))
 
     def _acts(self, method: Any) -> bool:

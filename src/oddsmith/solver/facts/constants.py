@@ -1,7 +1,6 @@
 """What is known of a function's values before it runs."""
 
 import ast
-from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -72,9 +71,10 @@ def _unsteady_names(unit: Unit) -> frozenset[str]:
     stored = survey.reassigned | (survey.changed_attributes & {cell.key for cell in reach.cells})
     written = [function for function in reach.functions if not is_generated(function)]
     tables = [value for value in reach.values if isinstance(value, CONTAINERS) or is_array(value)]
-    names = Counter(word for table in tables for word in reach.names[id(table)])
-    handed_on = {word for word, count in names.items() if count > 1}  # a row may be taken out
-    handed_on.update(word for t in tables if is_array(t) for word in reach.names[id(t)])
+    names = {word for table in tables for word in reach.names[id(table)]}
+    handed_on = set(names if survey.sees_variables else ())
+    if survey.exposed is None:
+        handed_on |= survey.shared_attributes
     for function in written:
         other = unit.other(function)
         if other is None:
@@ -85,7 +85,16 @@ def _unsteady_names(unit: Unit) -> frozenset[str]:
                 word = getattr(node, "id", None) or getattr(node, "attr", "")
                 if word in names and not _only_reads(other, parent, node):
                     handed_on.add(word)
-    return stored | (handed_on & names.keys())
+    # A row may be taken out of a table, and a view out of an array, by only looking.
+    return stored.union(
+        *(
+            reach.names[id(table)]
+            for table in tables
+            if id(table) in reach.nested
+            or is_array(table)
+            or not handed_on.isdisjoint(reach.names[id(table)])
+        )
+    )
 
 
 def is_of_type(unit: Unit, node: ast.expr, *kinds: type) -> bool:

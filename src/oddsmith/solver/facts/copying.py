@@ -1,18 +1,16 @@
 """Tells whether a game could notice being frozen and thawed, and so must be re-run whole."""
 
-import ast
 from inspect import CO_OPTIMIZED
-from types import FunctionType, WrapperDescriptorType
 
 from oddsmith.model.code.effects import Effect
 from oddsmith.model.code.mentions import uses
-from oddsmith.model.code.source import is_generated, is_users, peek_source
+from oddsmith.model.code.source import is_users
 from oddsmith.solver.facts.bytecode import raises_again
 from oddsmith.solver.facts.classes import MAKING
+from oddsmith.solver.facts.making import makes_again
 from oddsmith.solver.facts.plain_values import is_record
 from oddsmith.solver.facts.survey import PREFIX, Survey
 
-_SETTING = frozenset({"__init__", "__post_init__", "__setattr__"})
 # What a frozen game does not keep, beside an exception's history: frames, the moment of death,
 # and what a cache has been asked.
 _UNKEPT = frozenset({"__del__", "gi_frame", "tb_frame", "cache_info", "cache_clear"})
@@ -58,17 +56,8 @@ def needs_replay(survey: Survey) -> str:
 def _remakes_records(survey: Survey) -> bool:
     """Whether it has frozen objects, and a way to change one after it is made."""
     in_a_game = any(not code.co_flags & CO_OPTIMIZED for code in survey.written)
-    if not (in_a_game or survey.reflects or any(map(is_record, survey.classes.all))):
-        return False
-    renamed = any(
-        isinstance(value := cell.get(), FunctionType | WrapperDescriptorType)
-        and value.__name__ in _SETTING
-        and cell.key not in _SETTING
-        for cell in survey.reach.cells
-    )
-    return renamed or any(
-        _sets_another(f) for f in survey.functions.values() if not is_generated(f)
-    )
+    frozen = in_a_game or survey.reflects or any(map(is_record, survey.classes.all))
+    return frozen and makes_again(survey.reach)
 
 
 def _names_nan(survey: Survey) -> bool:
@@ -76,26 +65,3 @@ def _names_nan(survey: Survey) -> bool:
     held = [cell.get() for cell in survey.reach.cells]
     nans = [value for value in held if type(value) is float and value != value]
     return bool(nans) or "nan" in {word.lower() for word in (*survey.words, *texts)}
-
-
-def _sets_another(function: FunctionType) -> bool:
-    """Whether a function may set up, or give a class to, anything but the object being made."""
-    source, code = peek_source(function), function.__code__
-    if source is None:
-        return any(use.name in _SETTING for use in uses(code))
-    own = ("super()", *code.co_varnames[:1]) if code.co_name in _SETTING else ()
-    nodes = list(ast.walk(source.tree))
-    usual = {
-        node.func
-        for node in nodes
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)
-        if node.func.attr in _SETTING
-        if any(ast.unparse(part) in own for part in (node.func.value, *node.args[:1]))
-    }
-    return any(
-        (node.attr in _SETTING and node not in usual)
-        or (node.attr == "__class__" and isinstance(node.ctx, ast.Store))
-        if isinstance(node, ast.Attribute)
-        else isinstance(node, ast.Constant) and node.value in (*_SETTING, "__class__")
-        for node in nodes
-    )

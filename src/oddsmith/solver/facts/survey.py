@@ -15,6 +15,7 @@ from types import (
 )
 from typing import Any
 
+from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.effects import Effect, known, method_effects
 from oddsmith.model.code.mentions import uses
 from oddsmith.model.code.source import codes_in, is_generated, is_users, look_up, peek_source, place
@@ -30,6 +31,7 @@ from oddsmith.solver.facts.bytecode import (
 )
 from oddsmith.solver.facts.classes import ASKING, MAKING, OPERATORS, SHOWING, Classes
 from oddsmith.solver.facts.library_effects import effects_of_use, is_numpys, is_unwatched
+from oddsmith.solver.facts.making import later_stores
 
 DRAWS = frozenset(
     {*RANDOM_METHODS, "draw", "binomialvariate", "integers", "rand", "permutation", "binomial"}
@@ -78,12 +80,12 @@ class Survey:
         """Variables that are assigned through `nonlocal`."""
         self.reassigned = frozenset(scratch.name for scratch in model.scratch)
         """Globals that are assigned by a function."""
-        if any(isinstance(value, ModuleType) and is_users(value) for value in reach.values):
-            self.reassigned |= self.changed_attributes
         self.words = {word for code in self.written for word in code.co_names}
         self._library = [(use, effects_of_use(use)) for use in library_uses(reach)]
         self.handlers = any(map(catches, self.written))
         """Whether anything may catch an exception."""
+        if any(isinstance(value, ModuleType) and is_users(value) for value in reach.values):
+            self.reassigned |= self.changed_attributes
 
     @cached_property
     def drawing(self) -> frozenset[str]:
@@ -142,6 +144,8 @@ class Survey:
         """Why nothing may stand in for a list, if so."""
         if "__deepcopy__" in self.defined and "deepcopy" in self.words:
             return "the model copies its objects in its own way"
+        if self.handlers and any(map(_asks_class, self.written)):
+            return "the model catches exceptions, and may call a method through `__class__`"
         return self.unknown or self.first_use(
             lambda _, effects: Effect.ANY_SEQUENCE not in effects, "needs real lists"
         )
@@ -304,9 +308,21 @@ class Survey:
 
     @cached_property
     def changed_attributes(self) -> frozenset[str]:
-        """The attributes that are assigned or deleted anywhere but in the making of an object."""
-        later = [use for code in self.functions if code.co_name not in MAKING for use in uses(code)]
-        return frozenset(use.name for use in later if use.is_attribute and use.rebinds)
+        """The attributes that may be assigned or deleted anywhere but in making an object."""
+        named = later_stores(self.reach)
+        return named | self.shared_attributes if self.assigns_unnamed else named
+
+    @cached_property
+    def shared_attributes(self) -> frozenset[str]:
+        """The attributes of the objects, classes and named modules that outlive a game."""
+        reach = self.reach
+        modules = [vars(m) for m in reach.values if isinstance(m, ModuleType) and is_users(m)]
+        variables = {id(f.__globals__) for f in reach.functions} - set(map(id, modules))
+        return frozenset(
+            str(cell.key)
+            for cell in reach.cells
+            if id(cell.holder) not in variables and cell.get() is not ABSENT
+        )
 
     @cached_property
     def _assigned(self) -> frozenset[str]:
@@ -361,6 +377,15 @@ class Survey:
 def _asks_type(use: LibraryUse, effects: Effect) -> bool:
     asks = any(use.value is function for function in (type, getattr, hasattr))
     return asks and use.followed_by != "self"
+
+
+def _asks_class(code: CodeType) -> bool:
+    """Whether `__class__` is read of anything but `self`, and for more than its name."""
+    words = ["", *(use.name for use in uses(code)), ""]
+    return "__class__" in code.co_names and any(
+        word == "__class__" and before != "self" and after != "__name__"
+        for before, word, after in zip(words, words[1:], words[2:], strict=False)
+    )
 
 
 def _is_method(code: CodeType) -> bool:

@@ -27,33 +27,52 @@ from oddsmith.solver.facts.purity import runs_code_unseen
 from oddsmith.solver.facts.unit import Unit
 
 
-def prune_attributes(unit: Unit) -> None:
-    """Drop the additions, and keep the last rolls in variables."""
-    if unit.parameters[:1] != ("self",) or not unit.context.shortcuts.allows("attributes"):
+def keep_last_rolls(unit: Unit) -> None:
+    """Keep in a variable what is only read straight after it is set.
+
+    That is proved of the source, so this must come before any pass that adds a call or moves a
+    read, and is not for code that has been moved.
+    """
+    if not _is_method(unit) or unit.function.__code__ not in unit.survey.functions:
         return
+    found = []
+    for word in sorted(set(map(_stored, statements_in(unit.body))) - {""}):
+        bodies = _bodies_that_mention(unit, word)
+        if not bodies or any(_other_reads(body, word, added=False) for body in bodies):
+            continue
+        if runs_code_unseen(unit) or _libraries_ask_for(unit, word):
+            continue
+        found += [(word, *fresh) for fresh in _fresh_reads(unit.body, word)]
     changes: dict[Any, Any] = {}
-    statements = statements_in(unit.body)
-    for word in {_stored(node) or _added_to(node) for node in statements} - {""}:
+    for word, store, loads in found:  # only now, as one's guard would hide the reads of another
+        if loads and unit.may("attributes", store):
+            facts = unit.withdrawal("attributes", store), name("self"), ast.Constant(word)
+            store.value = placed(call("_o_storable", *facts, store.value), store)
+            unit.took("attributes", store)
+            variable = unit.temporary(f"'{word}'")
+            changes[store.targets[0]] = placed(ast.Name(variable, STORE), store)
+            changes |= {load: placed(name(variable), load) for load in loads}
+    _replace(unit, changes)
+
+
+def drop_counts(unit: Unit) -> None:
+    """Drop the additions to an attribute that is only added to."""
+    changes: dict[Any, Any] = {}
+    statements = statements_in(unit.body) if _is_method(unit) else []
+    for word in set(map(_added_to, statements)) - {""}:
         bodies = _bodies_that_mention(unit, word)
         if bodies and not any(_other_reads(body, word, added=True) for body in bodies):
             for node in statements:
                 if _added_to(node) == word and unit.may("attributes", node):
                     changes |= _guarded(unit, node, word)
-        elif (
-            bodies
-            and not any(_other_reads(b, word, added=False) for b in bodies)
-            and not runs_code_unseen(unit)
-            and not _libraries_ask_for(unit, word)
-        ):
-            for store, loads in _fresh_reads(unit.body, word):
-                if loads and unit.may("attributes", store):
-                    facts = unit.withdrawal("attributes", store), name("self"), ast.Constant(word)
-                    store.value = placed(call("_o_storable", *facts, store.value), store)
-                    unit.took("attributes", store)
-                    variable = unit.temporary(f"'{word}'")
-                    changes[store.targets[0]] = placed(ast.Name(variable, STORE), store)
-                    changes |= {load: placed(name(variable), load) for load in loads}
+    _replace(unit, changes)
 
+
+def _is_method(unit: Unit) -> bool:
+    return unit.parameters[:1] == ("self",) and unit.context.shortcuts.allows("attributes")
+
+
+def _replace(unit: Unit, changes: dict[Any, Any]) -> None:
     def change(node: Any) -> Any:
         return changes.get(node) or rewrite(node, change)
 

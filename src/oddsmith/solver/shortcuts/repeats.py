@@ -78,7 +78,10 @@ def _feature(name: Any, values: list[Any]) -> Any:
     kinds = set(map(type, values))
     if name == "sum" and all(issubclass(kind, Integral | float) for kind in kinds):
         return (lambda item: item), add
-    if name in ("max", "min") and (kinds <= {int} or kinds <= {str}):
+    # NumPy gives its maximum a type that all the items fit.
+    if name in ("max", "min") and (
+        kinds <= {str} or (kinds <= {int} and max(map(abs, values)) < 2**63)
+    ):
         return (lambda item: item), {"max": max, "min": min}[name]
     if name in ("members", "distinct") or shows_set_size([name], values):
         return (lambda item: frozenset([item])), or_

@@ -53,7 +53,7 @@ def unshared(array: Any, copied: Any) -> Any:
 def _rank(item: Any) -> Any:
     """Where a value's type stands among bool, int and float; strings stand apart."""
     if isinstance(item, str):
-        return 8
+        return give_up("an array drops a last NUL") if item.endswith("\0") else 8
     if not isinstance(item, SCALARS) or isinstance(item, enum.Enum):
         refuse("this array does not compile", "Use lists")
     return 4 if isinstance(item, float) else 1 if isinstance(item, BOOLS) else 2

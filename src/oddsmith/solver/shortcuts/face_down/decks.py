@@ -9,6 +9,7 @@ import dis
 import operator
 import sys
 from collections.abc import Callable, Iterable, Iterator, MutableSequence
+from contextlib import suppress
 from itertools import chain, repeat
 from typing import Any, NoReturn
 
@@ -63,7 +64,17 @@ class LazyDeck(MutableSequence[Any]):
         return _turned_up(self._places[at])
 
     def __setitem__(self, at: Any, value: Any) -> None:
-        self._changing()[at] = _places_of(value) if isinstance(at, slice) else (None, value)
+        if not isinstance(at, slice):
+            self._places[at] = None, value
+        elif _is_list(value):
+            self._places[at] = _places_of(value)
+        else:  # a list takes the items only once it has its bounds, and has its own words for none
+            try:
+                items = zip(repeat(None), value)
+            except TypeError:
+                items = value
+            self._places[at] = items
+        self._break_seal()
 
     def __delitem__(self, at: Any) -> None:
         del self._changing()[at]
@@ -73,7 +84,10 @@ class LazyDeck(MutableSequence[Any]):
         return Dealing(self.copy(), self._seal)
 
     def __contains__(self, card: object) -> bool:
-        return self.count(card) > 0 if _is_plain(card) else any(_same(x, card) for x in self)
+        if _is_plain(card):
+            with suppress(Exception):  # a search may stop before the card that fails
+                return self.count(card) > 0
+        return any(_same(x, card) for x in self)
 
     def __reversed__(self) -> Iterator[Any]:
         self._seal = self._seal or Seal()
@@ -214,6 +228,7 @@ class LazyDeck(MutableSequence[Any]):
         return known.count(value) + sum(pile.count(at, value) for pile, at in hidden.items())
 
     def sort(self, *, key: Callable[[Any], Any] | None = None, reverse: bool = False) -> None:
+        list[Any]().sort(reverse=reverse)  # a bad option fails before any card is moved
         cards = self._unordered()
         cards = cards if key is None and interchangeable(cards) and sortable(cards) else list(self)
         self.clear()  # as a list is, while it is sorted

@@ -43,7 +43,10 @@ class Elements:
         """The conditions on which the values of `node`, read that much, need no order."""
         if self._is_item(node) or not reads:
             return reads
-        if self._is_answer(node) and not throughs(reads):
+        large = "pairwise" in reads and not isinstance(node, ast.Compare)
+        if tried := large and self._tried(node, reads):
+            return tried
+        if self._is_answer(node) and not throughs(reads) and not self._may_tie(node, reads):
             return NOTHING
         # Of alternatives, True may tie with 1. That shows in anything but a sum.
         untied = reads <= _SUM | FLAT | PAIRWISE or isinstance(node, ast.BinOp | ast.Subscript)
@@ -111,6 +114,11 @@ class Elements:
         """Whether `node` gives only truths, only whole numbers or only text, whatever its parts."""
         asks = isinstance(node, ast.Compare) or Effect.WHOLE in self.unit.effects(node)
         return (asks and self.answers_plainly) or self._is_count(node)
+
+    def _may_tie(self, node: ast.expr, reads: Reads) -> bool:
+        """Whether it may show that `0 < x < top` gives both Python's False and NumPy's."""
+        chained = isinstance(node, ast.Compare) and len(node.ops) > 1
+        return chained and self.unit.survey.overloads and bool(reads & {"max", "min", "bag"})
 
     def _tried(self, node: ast.expr, reads: Reads, *, sure: bool = False) -> Reads:
         """The condition that tries `node` on the items; none if it hangs on more than the item."""
