@@ -61,10 +61,13 @@ _CORE = {
 
 _INVITATIONS = [
     {
-        "setting": ["self.need = $number + 1", "self.face = $die\nself.need = self.face"],
+        "block": ["self.need = $roll\n$using\n$using", "self.need = x + 1\n$using\n$using"] * 3,
+        "using": [
+            *("hits += self.need", "pips += self.need", "pips += x\nx = self.need"),
+            *("for x in rolls:\n    hits += x >= self.need", "if self.need > 1:\n    $plain"),
+        ],
         "drawing": ["self.face = $roll\nx = self.face"],
-        "plain": ["self.thrown += 1", "self.kept.append(x)", "self.need = x\nhits += self.need"],
-        "number": ["self.need", "self.need"],
+        "plain": ["self.thrown += 1", "self.kept.append(x)"],
     },
     {
         "drawing": ["rolls = [$roll if $test else x for x in rolls]", "rolls += [$roll]"],
@@ -98,7 +101,7 @@ _INVITATIONS = [
 ]
 
 THEMES = [
-    {name: _CORE[name] + first.get(name, []) + second.get(name, []) for name in _CORE}
+    {k: _CORE.get(k, []) + first.get(k, []) + second.get(k, []) for k in _CORE | first | second}
     for at, first in enumerate(_INVITATIONS)
     for second in _INVITATIONS[at:]
 ]
