@@ -189,6 +189,11 @@ def test_other_questions_about_strings_compile():
     agree(model_of("return type(rng.choice(['a', 1])) is str"))
 
 
+def test_an_array_drops_the_nul_that_ends_a_string():
+    model = model_of(r"return len(np.array([rng.choice(['ab', 'a\0'])])[0])")
+    assert set(agree(model, hands_back=True).counts) == {1, 2}
+
+
 def test_a_gamma_of_no_shape_or_no_scale_is_zero():
     text = "a, b = rng.randint(-1, 1), rng.randint(-1, 1)\nreturn a, b, np.random.gamma(a, b) > 0"
     counts = agree(model_of(text), hands_back=True).counts
