@@ -81,6 +81,7 @@ RAISES = {
     "printing_reads_the_text_of_a_deck": "KeyError",
     "printing_to_a_width_that_is_a_truth": "ValueError",
     "printing_what_a_game_left_no_text": "TypeError",
+    "printing_what_a_loop_over_rolls_has_left": "TypeError",
     "printing_what_gives_no_text": "TypeError",
     "printing_with_a_separator_that_is_no_text": "TypeError",
     "super_is_called_in_a_generator_expression": "TypeError",

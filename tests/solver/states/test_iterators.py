@@ -1,4 +1,6 @@
 import itertools
+import re
+from contextlib import suppress
 from fractions import Fraction
 from itertools import (
     chain,
@@ -14,10 +16,12 @@ from itertools import (
     starmap,
 )
 from math import comb
+from operator import itemgetter
 
 import pytest
 
 import oddsmith as odds
+from oddsmith.solver.paths.signals import NeedsReplay
 from oddsmith.solver.states.by_type import way_for
 from oddsmith.solver.states.freezing import Freezer
 from oddsmith.solver.states.iterators import freezable
@@ -58,6 +62,63 @@ def test_an_iterator_goes_on_from_any_position(make):
             (copy,) = copied(copy)
         for iterator in (copy, original):
             assert list(islice(iterator, 10)) == expected[passed : passed + 10]
+
+
+def to_the_end(iterator):
+    """Up to a dozen steps, going on past an end or an error."""
+    steps = []
+    for _ in range(12):
+        try:
+            steps.append(repr(next(iterator)))
+        except Exception as error:
+            steps.append(type(error))
+    return steps
+
+
+ITEMS = [(), [0], [None, None, 1], (1, 1, 0, 2), "aab", range(3), b"ab", {1: 2, 0: 3}]
+ITERATORS = """
+    iter(xs); reversed(xs); enumerate(xs, 2**63 - 2); zip(xs, 'ab'); zip(xs, 'ab', strict=True)
+    map(abs, xs); map(max, xs, 'ab'); filter(None, xs); iter(list(xs).pop, 0); zip()
+    accumulate(xs); accumulate(xs, initial=0); accumulate(xs, max, initial=1); pairwise(xs)
+    chain(xs, 1, xs); chain.from_iterable(xs); compress(xs, xs); cycle(xs)
+    starmap(max, zip(xs, xs)); zip_longest(xs, 'ab', fillvalue=7)
+    dropwhile(bool, xs); takewhile(bool, xs); filterfalse(bool, xs)
+    islice(xs, 2); islice(xs, 1, None); islice(xs, 1, 4, 2); islice(xs, 3, 1); tee(xs)[0]
+    product(xs, 'ab'); product(); permutations(xs, 2); permutations(xs, 0); combinations(xs, 2)
+    combinations(xs, 0); combinations(xs, 9); combinations_with_replacement(xs, 2)
+    combinations_with_replacement(xs, 0); map(itemgetter(0), groupby(xs))
+"""
+
+
+@pytest.mark.parametrize("text", re.split(r"; |\n +", ITERATORS.strip()))
+def test_a_copy_of_an_iterator_is_true_or_is_not_made(text):
+    for items, passed in product(ITEMS, range(10)):
+        names = {**vars(itertools), "itemgetter": itemgetter, "xs": items}
+        original, spare = eval(text, names), eval(text, names)
+        for iterator in [original, spare] * passed:
+            with suppress(Exception):
+                next(iterator)
+        with suppress(NeedsReplay):
+            (copy,) = copied(*copied(spare))
+            assert to_the_end(copy) == to_the_end(original), (items, passed)
+
+
+@pytest.mark.parametrize("items", ["aaabbc", [None, None, 1, 1], [1, 1.0, 2]])
+@pytest.mark.parametrize("key", [None, str])
+def test_a_copy_of_groups_stays_in_its_group(items, key):
+    def steps(moves, *, copying):
+        groups = itertools.groupby(items, key)
+        group, seen = iter(()), []
+        for outer in moves:
+            if outer:
+                item, group = next(groups, ("none", group))
+            seen.append(repr(item if outer else next(group, "none")))
+            with suppress(NeedsReplay):
+                groups, group = copied(groups, group) if copying else (groups, group)
+        return seen
+
+    for moves in product([True, False], repeat=7):
+        assert steps(moves, copying=True) == steps(moves, copying=False), moves
 
 
 def test_a_first_lap_still_sees_its_list():

@@ -46,3 +46,28 @@ def a_sum_of_floats_meets_an_enum(rng):
     terms = [0.1, 0.2, 0.3]
     terms.insert(rng.randint(0, 3), Bonus.NONE)
     return sum([rng.choice([term, 0.1]) for term in terms])
+
+
+def a_key_sees_the_deck_between_the_draws(rng):
+    deck = [1, 2, 3, 4]
+    return max((deck.pop(rng.randrange(len(deck))) for _ in range(2)), key=lambda c: c * len(deck))
+
+
+def a_first_value_is_read_before_the_draws_change_it(rng):
+    base = [0]
+
+    def hit():
+        base[0] += 1
+        return [rng.randint(1, 2)]
+
+    return tuple(sum((hit() for _ in range(2)), base))
+
+
+def options_are_spread_before_the_draws_change_them(rng):
+    extra = {"z": 0}
+
+    def hit():
+        extra["z"] += 1
+        return rng.randint(1, 2)
+
+    return tuple(dict(((key, hit()) for key in "ab"), **extra).items())

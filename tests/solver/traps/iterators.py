@@ -1,5 +1,6 @@
 """Iterators whose collection changes, or that live longer than they seem to."""
 
+import itertools
 from collections import Counter, deque
 from itertools import groupby
 
@@ -84,3 +85,45 @@ def a_method_that_makes_iterators_has_another_name(rng):
 def an_iterator_comes_out_of_another(rng):
     _, marks = next(groupby([1, 2], bool))
     return sum(card in marks for card in rng.sample([1, 2], 2))
+
+
+def a_loop_draws_inside_a_group(rng):
+    total = 0
+    for _, group in itertools.groupby("aaabb"):
+        next(group)
+        total += rng.randint(1, 2)
+    return total
+
+
+class _SortedWhenRead(list):
+    def __iter__(self):
+        self.sort()
+        return super().__iter__()
+
+
+def a_list_sorts_itself_only_as_a_loop_begins(rng):
+    queue, total = _SortedWhenRead([2, 1, 3]), 0
+    for item in queue:
+        queue[0] += 2 * rng.randint(0, 1)
+        total = 10 * total + item
+    return total
+
+
+class _Row:
+    def __init__(self):
+        self.cards = [1, 2, 3]
+
+    def __len__(self):
+        return len(self.cards)
+
+    def __getitem__(self, at):
+        return self.cards[at]
+
+
+def a_sequence_shrinks_under_a_backward_loop(rng):
+    row, total = _Row(), 0
+    for card in reversed(row):
+        total = 4 * total + card
+        if rng.randint(0, 1) and len(row) > 1:
+            del row.cards[1:]
+    return total

@@ -244,3 +244,16 @@ def keywords_clash_before_the_last_is_drawn(rng):
         return len(dict(**bonus, **bonus, card=_take_one(rng, hand)))
     except TypeError:
         return len(hand)
+
+
+def a_first_target_rebinds_the_value(rng):
+    pair, table = (1, 2), {}
+    pair, second = table[rng.randint(1, 2)] = pair
+    return pair, second, tuple(table.items())
+
+
+def a_key_sees_what_a_later_option_binds(rng):
+    aim = rng.randint(1, 3)
+    return tuple(
+        sorted([1, 2, 3], key=lambda x: abs(x - aim), reverse=(aim := rng.randint(1, 3)) > 1)
+    )

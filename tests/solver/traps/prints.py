@@ -306,3 +306,14 @@ def printing_joins_a_subclass_of_str(rng):
     token = Token()
     print("a " + str(token))
     return flip(rng)
+
+
+def printing_what_a_loop_over_rolls_has_left(rng):
+    last, misses = 0, 0
+    rolls = [rng.randint(1, 3) for _ in range(3)]
+    for _ in range(2):
+        print("last: %d" % last)  # noqa: UP031
+        for roll in rolls:
+            last = None if roll == 1 else roll
+            misses += last is None
+    return misses

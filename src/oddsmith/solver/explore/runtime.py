@@ -89,6 +89,16 @@ def _is_only_read(bound: Any) -> bool:
     return is_plain and not has_own_operators(bound)
 
 
+def keyed(key: Any, item: Any) -> tuple[Any, Any]:
+    """An item after its key, which `min` and `max` work out as the item comes."""
+    return item if key is None else key(item), item
+
+
+def by_keys(choose: Any, pairs: Any, **options: Any) -> Any:
+    """`min` or `max` of items that are `keyed`."""
+    return choose(pairs, key=operator.itemgetter(0))[1] if pairs else choose((), **options)
+
+
 def repeat(*args: Any) -> Any:
     """Stands for `[f(*args) for _ in range(n)]`, with `n` and `f` first."""
 
@@ -123,6 +133,8 @@ def send(cuts: Any, ending: tuple[int, Any], weight: Any, row: Any = None) -> No
 
 _NAMED = (
     captured,
+    keyed,
+    by_keys,
     send,
     relabel,
     population,

@@ -35,7 +35,12 @@ def numeric_variables(unit: Unit, kind: type = int) -> set[str]:
                 fine.append(target)
     written = scopes.writes(*unit.body)
     plain = [getattr(target, "id", "") for target in fine]
-    return {word for word in started & unit.private if written.count(word) == plain.count(word)}
+    return {
+        word
+        for word in started & unit.private
+        # A loop that was moved to a function of its own has taken its stores along.
+        if plain.count(word) == written.count(word) >= unit.bindings[word]
+    }
 
 
 def known_value(unit: Unit, node: ast.expr) -> Any:
@@ -153,7 +158,10 @@ def _settled_value(unit: Unit, variable: str) -> Any:
                 values.append(parent.value)
             else:
                 only_read &= _only_reads(unit, parent, node)
-    if len(values) != 1 or scopes.writes(*unit.body).count(variable) != 1:
+    if (
+        len(values) != 1
+        or max(scopes.writes(*unit.body).count(variable), unit.bindings[variable]) > 1
+    ):
         return ABSENT
     if scopes.reads(*values) & unit.locals or isinstance(values[0], ast.Name):
         return ABSENT

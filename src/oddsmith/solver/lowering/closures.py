@@ -66,6 +66,7 @@ def resolve_scopes(unit: Unit) -> None:
         if type(node) is ast.Call and _sorts(unit, node)
         for keyword in node.keywords
         if keyword.arg == "key" and not any(isinstance(n, SCOPES) for n in walk([keyword])[2:])
+        if scopes.reads(keyword).isdisjoint(scopes.writes(*node.keywords))
     }
     code, rebound = unit.function.__code__, unit.context.rebound
     free = {name for name in code.co_freevars if name in rebound or name == code.co_name}

@@ -94,6 +94,8 @@ class _Hoisting(Operands):
             value = self.listed(value)
         value = self.do(value)
         if self.unit.draws(*targets):
+            if targets[1:] and isinstance(value, ast.Name):  # one of the targets may rebind it
+                self.unsteady.add(value.id)
             value = self.saved(value)
             for target in targets:
                 whole = isinstance(target, ast.Tuple | ast.List)
@@ -206,9 +208,29 @@ class _Hoisting(Operands):
                 # It looks at each element as it comes, so none may change or fail afterwards.
                 eager = unit.may("folds", source) and not unit.survey.handlers
                 mark(source, watched=eager)
-            if eager and all(map(self.is_inert, others)):
+            spreads = any(keyword.arg is None for keyword in node.keywords)
+            if eager and not spreads and all(map(self.is_inert, others)):
                 node.args[0] = self.listed(source)
+                if node.args[0] is not source and word not in _COLLECTING:
+                    self.keep_in_step(node, word)
         return self.parts(node)
+
+    def keep_in_step(self, node: Any, word: str) -> None:
+        """Python uses a key or a first value between the draws, which may change what it sees."""
+        source, named = node.args[0], {keyword.arg: keyword for keyword in node.keywords}
+        starts = [*node.args[1:], *(named[k].value for k in named.keys() & {"start"})]
+        for start in starts:
+            if isinstance(start, ast.Name):
+                guard = call("_o_settled", self.unit.withdrawal("folds", source), clone(start))
+                self.out.append(placed(ast.Expr(guard), node))
+        if word in ("min", "max") and "key" in named and not starts:
+            key = named["key"].value
+            given = [name(variable) for variable in scopes.reads(key)]
+            if not all(Effect.PURE in effects_of(self.unit.value_of(part)) for part in given):
+                source.elt = placed(call("_o_keyed", self.saved(key), source.elt), source.elt)
+                source.reads = ORDER
+                node.keywords.remove(named["key"])
+                node.func, node.args = placed(name("_o_by_keys"), node), [node.func, source]
 
     def is_inert(self, node: ast.expr) -> bool:
         """Whether an argument is and does the same before and after a series of draws."""

@@ -12,7 +12,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from types import (
     BuiltinMethodType,
     CellType,
@@ -255,13 +255,29 @@ def _pickled(value: Any) -> Any:
 
 def _reduced(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
     maker, arguments, *rest = _pickled(value)
-    if rest and maker in (iter, reversed) and isinstance(arguments[0], list | bytearray):
+    if _would_differ(value, maker, arguments):
+        _refuse(freezer, value, memo)
+    if rest and maker in (iter, reversed) and _may_shrink(maker, arguments[0]):
         parts = freezer.items((maker is reversed, *arguments, *rest), memo)
         thawing.check_position(maker is reversed, *arguments, *rest)
         return numbered(value, (thawing.called, thawing.list_iterator, parts, None), memo)
     parts = freezer.items(arguments, memo)
     state = freezer.freeze(rest[0], memo) if rest else None
     return numbered(value, (thawing.called, maker, parts, state), memo)
+
+
+def _would_differ(value: Any, maker: Any, arguments: tuple[Any, ...]) -> bool:
+    """Whether what `__reduce__` says of an iterator makes one that goes on in another way."""
+    if maker is iter and isinstance(arguments[0], tuple):
+        return type(arguments[0]).__iter__ is not tuple.__iter__
+    if maker is islice:  # an `accumulate` may pass for one, which would end at its first error
+        return type(value) is not islice
+    # A finished choice of no items would start again.
+    return tuple(map(type, arguments)) == (tuple, int) and not any(arguments)
+
+
+def _may_shrink(maker: Any, items: Any) -> bool:
+    return isinstance(items, list | bytearray) or (maker is reversed and is_users(type(items)))
 
 
 def _array(freezer: Freezer, value: Any, memo: Memo) -> Frozen:

@@ -87,6 +87,10 @@ def reduced(iterator: Any) -> Any:
     The order of that list is not promised, so it is read only in the version that was checked.
     """
     if sys.version_info[:2] != (3, 14):
+        if type(iterator) is itertools.groupby:
+            held = gc.get_referents(iterator)[sys.version_info >= (3, 12) :]
+            if len(held) == 3:  # inside a group, where `__reduce__` leaves out the group's key
+                return _inside_a_group, tuple(held)
         with warnings.catch_warnings(action="ignore"):  # deprecated from Python 3.12
             return iterator.__reduce__()
     kind, *held = gc.get_referents(iterator)
@@ -111,6 +115,14 @@ def reduced(iterator: Any) -> Any:
         case "compress", [source, selectors]:
             return kind, (source, selectors)
     raise TypeError(f"the position of {kind.__name__} cannot be seen")
+
+
+def _inside_a_group(source: Iterator[Any], key: Any, current: Any) -> Iterator[Any]:
+    made: Any = itertools.groupby(source, key)
+    with warnings.catch_warnings(action="ignore"):  # deprecated from Python 3.12
+        made.__setstate__((current, None, current))
+    next(itertools._grouper(made, current))  # type: ignore[attr-defined]
+    return made  # type: ignore[no-any-return]
 
 
 def _first_lap(source: Iterator[Any], *seen: Any) -> Iterator[Any]:

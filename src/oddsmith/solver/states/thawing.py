@@ -195,7 +195,9 @@ def check_position(backwards: bool, items: Any, position: int) -> None:
 def list_iterator(backwards: bool, items: Any, position: int) -> Any:
     """An iterator at a place in a list, which a helper may have changed since."""
     check_position(backwards, items, position)
-    iterator: Any = reversed(items) if backwards else iter(items)
+    is_list = issubclass(type(items), list)  # not a stand-in, which only says that it is one
+    ways: Any = (list.__iter__, list.__reversed__) if is_list else (iter, reversed)
+    iterator = ways[backwards](items)
     iterator.__setstate__(position)
     return iterator
 
