@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+import numpy as np
+
 
 def a_list_of_floats_is_summed_in_order(rng):
     return sum([rng.choice([0.1, 0.7, extra]) for extra in (1, 2, 1e16, 3)])
@@ -54,13 +56,13 @@ def a_key_sees_the_deck_between_the_draws(rng):
 
 
 def a_first_value_is_read_before_the_draws_change_it(rng):
-    base = [0]
+    base = np.zeros(2, int)
 
     def hit():
         base[0] += 1
-        return [rng.randint(1, 2)]
+        return rng.randint(1, 2)
 
-    return tuple(sum((hit() for _ in range(2)), base))
+    return tuple(sum((hit() for _ in range(2)), base).tolist())
 
 
 def options_are_spread_before_the_draws_change_them(rng):

@@ -1,6 +1,5 @@
 """Iterators whose collection changes, or that live longer than they seem to."""
 
-import itertools
 from collections import Counter, deque
 from itertools import groupby
 
@@ -89,7 +88,7 @@ def an_iterator_comes_out_of_another(rng):
 
 def a_loop_draws_inside_a_group(rng):
     total = 0
-    for _, group in itertools.groupby("aaabb"):
+    for _, group in groupby("aaabb"):
         next(group)
         total += rng.randint(1, 2)
     return total

@@ -158,10 +158,8 @@ def _settled_value(unit: Unit, variable: str) -> Any:
                 values.append(parent.value)
             else:
                 only_read &= _only_reads(unit, parent, node)
-    if (
-        len(values) != 1
-        or max(scopes.writes(*unit.body).count(variable), unit.bindings[variable]) > 1
-    ):
+    stores = max(scopes.writes(*unit.body).count(variable), unit.bindings[variable])
+    if len(values) != 1 or stores > 1:
         return ABSENT
     if scopes.reads(*values) & unit.locals or isinstance(values[0], ast.Name):
         return ABSENT
