@@ -46,6 +46,7 @@ RAISES = {
     "a_handler_names_a_union": "TypeError",
     "a_handler_names_what_is_no_error": "TypeError",
     "a_helper_grows_a_dict_under_a_loop": "RuntimeError",
+    "a_label_outlives_its_bins": "IndexError",
     "a_numpy_float_times_a_hand": "TypeError",
     "a_search_meets_an_equality_that_fails": "ZeroDivisionError",
     "a_uniform_takes_no_attribute": "AttributeError",

@@ -1,4 +1,4 @@
-from oddsmith.solver.shortcuts.attributes import prune_attributes
+from oddsmith.solver.shortcuts.attributes import drop_counts, keep_last_rolls
 from tests.solver.rig import after, agrees, text
 
 
@@ -25,12 +25,12 @@ def remembers(rng):
 
 
 def test_a_count_that_nobody_reads_is_not_kept():
-    assert "throws +=" not in text(after(forgets, prune_attributes, function=Die.roll))
+    assert "throws +=" not in text(after(forgets, keep_last_rolls, drop_counts, function=Die.roll))
     agrees(forgets)
 
 
 def test_attributes_that_are_read_elsewhere_are_kept():
-    code = text(after(remembers, prune_attributes, function=Die.roll))
+    code = text(after(remembers, keep_last_rolls, drop_counts, function=Die.roll))
     assert "self.throws += 1" in code
     assert "self.face =" in code
     agrees(remembers)

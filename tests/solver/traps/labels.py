@@ -306,3 +306,12 @@ def a_collection_is_made_in_only_some_games(rng):
     except NameError:
         return -1
     return len(seen) if collects else 0
+
+
+def a_label_outlives_its_bins(rng):
+    for size in (3, 2):
+        bins = [0] * size
+        if size == 2:
+            bins[day] += 1  # noqa: F821
+        day = rng.randrange(3)  # noqa: F841
+    return max(bins)

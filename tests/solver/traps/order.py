@@ -497,3 +497,27 @@ def numpys_maximum_has_a_type_for_all_the_items(rng):
 def a_chained_comparison_gives_two_kinds_of_false(rng):
     top = np.int64(3)
     return repr(max(0 < x < top for x in rng.choices([0, 5], k=2)))
+
+
+def a_pattern_gives_a_name_to_another_list(rng):
+    first, pile = [], []
+    match (first, 0):
+        case (pile, _):
+            pass
+    for _ in range(2):
+        pile.append(rng.randint(1, 3))
+    return first[0]
+
+
+def a_hand_comes_round_as_another_kind(rng):
+    hand = rng.sample(range(1, 5), 2)
+    for turn in range(2):
+        hand = list(hand) if turn else Counter(hand)
+    return hand[0]
+
+
+def a_float_joins_in_front_in_a_later_round(rng):
+    terms = []
+    for _ in range(2):
+        terms = [1e16] + terms if terms else [rng.randint(1, 3) for _ in range(3)]  # noqa: RUF005
+    return sum(terms)

@@ -333,3 +333,23 @@ def a_list_is_replaced_by_the_making_of_another_object(rng):
 
 def a_list_is_replaced_by_making_its_owner_again(rng):
     return _Keeper().keep(_Keeper.__init__, rng.choices([1, 2, 3], k=4))
+
+
+def a_pattern_binds_a_total(rng):
+    score = 0
+    for roll in [rng.randint(1, 3) for _ in range(4)]:
+        match roll:
+            case 3:
+                score += 1
+            case score:
+                pass
+    return score
+
+
+def a_pattern_binds_the_counter(rng):
+    rolls, total = [rng.randint(1, 3) for _ in range(4)], 0
+    for i in range(len(rolls)):
+        match 0:
+            case i:
+                total += rolls[i]
+    return total

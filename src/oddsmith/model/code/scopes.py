@@ -44,6 +44,17 @@ def writes(*nodes: ast.AST) -> list[str]:
     return found
 
 
+def unnamed_writes(*nodes: ast.AST) -> set[str]:
+    """The names that are bound with no `ast.Name` to show it, as by a `case` or an `import`."""
+    found = set()
+    for node in walk(nodes, SCOPES):
+        if isinstance(node, ast.alias):
+            found.update(writes(node))
+        elif isinstance(word := getattr(node, "name", None) or getattr(node, "rest", None), str):
+            found.add(word)
+    return found
+
+
 def outside(scope: Any) -> list[ast.expr]:
     """The parts of a function, class or comprehension that are evaluated where it is written."""
     if isinstance(scope, COMPREHENSIONS):

@@ -77,6 +77,12 @@ def population_of(unit: Unit, draw: ast.Call) -> ast.expr | None:
     return call("_o_population", ast.Constant(word), clone(draw.func), *listed)
 
 
+def is_always_alike(unit: Unit, node: ast.expr) -> bool:
+    """Whether an expression names nothing that the function gives two values."""
+    written = scopes.writes(*unit.body)
+    return all(_is_steady(unit, part, written) for part in walk([node]))
+
+
 def _inlined(unit: Unit, made: ast.Call) -> ast.Call | None:
     """The one draw that a helper returns, as its caller would write it."""
     function = unit.value_of(made.func)

@@ -25,7 +25,12 @@ from oddsmith.model.code.syntax import (
 from oddsmith.solver.facts.constants import is_bound
 from oddsmith.solver.facts.reads import NOTHING, ORDER, SHAPE, only_shape, reads_order, throughs
 from oddsmith.solver.facts.unit import Unit
-from oddsmith.solver.shortcuts.labels.drawing import SEVERAL, population_of, without_walruses
+from oddsmith.solver.shortcuts.labels.drawing import (
+    SEVERAL,
+    is_always_alike,
+    population_of,
+    without_walruses,
+)
 from oddsmith.solver.shortcuts.order.demand import Demand, Kind
 from oddsmith.solver.shortcuts.order.uses import is_count
 
@@ -73,6 +78,9 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
     joins = sum(_joined(node, variable, kind) is not None for node in demand.parents)
     if scopes.writes(*unit.body).count(variable) > 1 + joins or variable in given:
         return
+    again = any(isinstance(node, ast.For | ast.While) for node in demand.around(start))
+    if kind == "bins" and again and not is_always_alike(unit, start.value):
+        return  # a label of these bins could be used on fewer
     fills_in = unit.library_name(start.value) in ("Counter", "defaultdict")
     if kind == "mapping" and not fills_in and unit.survey.reads_errors:
         return  # a KeyError has the label in it

@@ -66,8 +66,9 @@ class Demand(Uses):
         """Whether the collection will be reordered later too, so that a sort settles nothing."""
         self.by_place = by_place
         """Whether a list's places are in use, so that any change to it reads its order."""
-        self._following: dict[tuple[str, Any], int] = {}
-        """The values being followed, each with the number of mappings that led to it."""
+        self._following: dict[tuple[str, Kind, Any], tuple[int, Reads]] = {}
+        """The values being followed, each with the mappings that led to it and its reads so far."""
+        self._met_again: set[tuple[str, Kind, Any]] = set()
         self._mappings = 0
 
     def of(self, node: Any, kind: Kind = "list") -> Reads:
@@ -112,10 +113,20 @@ class Demand(Uses):
             return ORDER
         if unit.survey.sees_variables:
             return ORDER
-        if (variable, after) in self._following:
+        if (key := (variable, kind, after)) in self._following:
             # A loop that maps a list again and again makes items that were never tried.
-            return NOTHING if self._following[variable, after] == self._mappings else ORDER
-        self._following[variable, after] = self._mappings
+            mappings, so_far = self._following[key]
+            self._met_again.add(key)
+            return so_far if mappings == self._mappings else ORDER
+        found, before = NOTHING, None
+        while before is None or (key in self._met_again and found != before):
+            self._met_again.discard(key)
+            self._following[key] = self._mappings, (before := found)
+            found |= self._of_mentions(variable, kind, after, own=own)
+        del self._following[key]
+        return found
+
+    def _of_mentions(self, variable: str, kind: Kind, after: Any, *, own: bool) -> Reads:
         found = NOTHING
         for node in walk(self.lifetime(variable, after, sorts=own or not self.lasting)):
             if type(node) is ast.Name and node.id == variable:
@@ -124,7 +135,6 @@ class Demand(Uses):
                 elif isinstance(update := self.parents[node], ast.AugAssign):
                     joins = isinstance(update.op, ast.Add | ast.BitOr) and kind in ("list", "set")
                     found |= GROWN if joins and self._is_plain(update.value) else ORDER
-        del self._following[variable, after]
         if kind == "mapping" and "grown" in found and found - GROWN - BAG - DISTINCT:
             return ORDER  # an update may have put a float among its values
         return found

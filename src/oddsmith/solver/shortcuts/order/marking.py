@@ -126,6 +126,8 @@ def _tidying(unit: Unit, demand: Demand, start: ast.Assign) -> dict[Any, Any]:
     growing = [node for node in statements_in(loops) if _grows(node, variable)]
     if not growing or variable in (*unit.parameters, *unit.function.__code__.co_freevars):
         return {}
+    if variable in scopes.unnamed_writes(*lifetime):
+        return {}
     reads = demand.of_variable(variable, kind, start, own=True)
     for node in walk(lifetime, SCOPES):
         if type(node) is ast.Name and node.id == variable and type(node.ctx) is ast.Store:

@@ -24,7 +24,7 @@ class Uses:
     ) -> list[ast.stmt]:
         """The statements that may see the order which a variable's value has after a statement."""
         owner = self.top if after is None else self.parents[after]
-        guarded = any(isinstance(node, ast.Try | ast.With) for node in self._around(owner))
+        guarded = any(isinstance(node, ast.Try | ast.With) for node in self.around(owner))
         if guarded or variable in self.unit.captured:
             return self.unit.body
         for block in blocks(owner):
@@ -73,7 +73,7 @@ class Uses:
         if earlier and isinstance(earlier[-1], ast.Assign):
             return True
         inside = set(walk([loop]))
-        once = not any(isinstance(outer, ast.For | ast.While) for outer in self._around(loop)[1:])
+        once = not any(isinstance(outer, ast.For | ast.While) for outer in self.around(loop)[1:])
         return all(
             is_count(node) or (once and node.lineno > loop.lineno)
             for node in self.parents.keys() - inside
@@ -132,11 +132,12 @@ class Uses:
                 return all(x is self.parents[node] or type(x) is ast.Compare for x in uses)
         return type(self.parents[node]) is ast.Compare
 
-    def _around(self, node: Any) -> list[Any]:
-        return [node, *self._around(self.parents[node])] if node in self.parents else []
+    def around(self, node: Any) -> list[Any]:
+        """A node, and those that it is in."""
+        return [node, *self.around(self.parents[node])] if node in self.parents else []
 
     def _is_nested(self, node: Any) -> bool:
-        return any(isinstance(outer, SCOPES) for outer in self._around(node))
+        return any(isinstance(outer, SCOPES) for outer in self.around(node))
 
 
 def is_count(store: ast.AST) -> bool:

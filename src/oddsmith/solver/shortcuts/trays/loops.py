@@ -61,6 +61,9 @@ def read_loop(unit: Unit, node: Any, outlasts: Callable[[str], bool]) -> Loop | 
     named = [slot for slot in (listed, *carried) if slot]
     if not (written <= unit.unshared and all(_is_steady(unit, slot, node) for slot in named)):
         return None
+    renamed = {slot.variable for slot in (*named, *totals)} | (targets if listed else set())
+    if renamed & scopes.unnamed_writes(node):
+        return None
     mentions = {
         part: slot
         for part in (*inside, whole_list)
