@@ -395,3 +395,51 @@ def a_tuple_is_given_another_class(rng):
     if turned:
         card.__class__ = FaceDown
     return rng.randint(0, 1), turned, isinstance(card, FaceDown)
+
+
+class SortedHand(list):
+    def append(self, card):
+        super().append(card)
+        self.sort()
+
+    def draw_to_the_end(self, rng):
+        super().append(rng.randint(1, 3))
+
+
+def a_method_of_a_built_in_base_waits_for_a_draw(rng):
+    hand = SortedHand([2])
+    hand.draw_to_the_end(rng)
+    return hand[0]
+
+
+class TeamMember:
+    def __init__(self, team):
+        self.team = team
+        team.add(self)
+
+
+def a_member_holds_the_set_that_it_is_in(rng):
+    team = set()
+    TeamMember(team)
+    roll = rng.randint(1, 3)
+    return roll + sum(1 for member in team if member.team)
+
+
+def _logged(function):
+    @functools.wraps(function)
+    def wrapper():
+        return function()
+
+    return wrapper
+
+
+def a_wrapper_keeps_the_text_of_its_function(rng):
+    hand = [1]
+
+    def top():
+        """The top card."""
+        return hand[0]
+
+    wrapped = _logged(top)
+    roll = rng.randint(0, 1)
+    return roll, getattr(wrapped, "__doc__", "")

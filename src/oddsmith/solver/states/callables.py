@@ -2,14 +2,17 @@
 
 import gc
 from functools import partial
+from inspect import ismethoddescriptor
 from types import (
     CellType,
+    ClassMethodDescriptorType,
     FunctionType,
     MethodType,
     ModuleType,
 )
 from typing import Any
 
+from oddsmith.model.code.source import is_users
 from oddsmith.model.rng.recognition import draw_method
 from oddsmith.solver.paths.signals import NeedsReplay
 from oddsmith.solver.states import thawing
@@ -37,7 +40,9 @@ def freeze_function(freezer: Freezer, value: FunctionType, memo: Memo) -> Frozen
     except ValueError:
         raise NeedsReplay(f"{code.co_name} captures a variable that has no value yet") from None
     keywords = tuple((value.__kwdefaults__ or {}).items())
-    parts = [value.__defaults__, keywords or None, tuple(vars(value).items()) or None, *captured]
+    words = ("__wrapped__", "__doc__", "__module__", "__qualname__") if vars(value) else ()
+    wrapping = tuple((word, getattr(value, word)) for word in words)
+    parts = [value.__defaults__, keywords or None, wrapping or None, *captured]
     frozen = freezer.items(parts, memo)
     home = freezer.intern((code, id(value.__globals__)), (code, value.__globals__))
     form = thawing.function, home, value.__name__, shared, frozen
@@ -55,14 +60,38 @@ def freeze_function(freezer: Freezer, value: FunctionType, memo: Memo) -> Frozen
 
 def freeze_method(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
     owner = value.__self__
+    maker: Any
     if isinstance(value, MethodType):
         maker, parts = MethodType, freezer.items((value.__func__, owner), memo)
     elif owner is None or isinstance(owner, ModuleType):
         return freezer.share(value)
+    elif base := _overridden_in(value):
+        maker, parts = _inherited, freezer.items((base, owner, value.__name__), memo)
     else:
-        maker, parts = getattr, freezer.items((owner, value.__name__), memo)  # type: ignore[assignment]
+        maker, parts = getattr, freezer.items((owner, value.__name__), memo)
     form = thawing.called, maker, parts, None
     return form if tuple in map(type, parts) else freezer.intern(form, value)
+
+
+def _overridden_in(method: Any) -> type | None:
+    """The base that a built-in method comes from, if its name now leads elsewhere."""
+    owner, word = method.__self__, method.__name__
+    kinds = (owner if isinstance(owner, type) else type(owner)).__mro__
+    if len(kinds) <= 2:
+        return None
+    for at, base in enumerate(kind for kind in kinds if word in vars(kind)):
+        if not is_users(base) and _inherited(base, owner, word) == method:
+            return base if at else None
+    return None
+
+
+def _inherited(base: type, owner: Any, word: str) -> Any:
+    """What `super()` gives for a method of `base`."""
+    found = vars(base)[word]
+    if type(found) is ClassMethodDescriptorType:
+        return found.__get__(None, owner)
+    binds = ismethoddescriptor(found) and not isinstance(owner, type)
+    return found.__get__(owner) if binds else None
 
 
 def freeze_partial(freezer: Freezer, value: Any, memo: Memo) -> Frozen:

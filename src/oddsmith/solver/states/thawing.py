@@ -111,7 +111,7 @@ def any_object(form: Frozen, objects: Objects) -> Any:
     setting = thaw(setting, objects)
     items = thaw_all(contents, objects)
     if base is set:
-        set.update(value, _in_order(items))
+        set.update(value, _in_order(items, set()))
     elif base is deque:
         deque.__init__(value, items, setting)
     elif base is list:
@@ -128,10 +128,9 @@ def any_object(form: Frozen, objects: Objects) -> Any:
 
 
 def plain_set(form: Frozen, objects: Objects) -> Any:
-    place = len(objects)
-    objects.append(None)
-    objects[place] = value = _in_order(thaw_all(form[1], objects))
-    return value
+    value: set[Any] = set()
+    objects.append(value)  # first, since a member may hold the set
+    return _in_order(thaw_all(form[1], objects), value)
 
 
 def record(form: Frozen, objects: Objects) -> Any:
@@ -182,7 +181,8 @@ def function(form: Frozen, objects: Objects) -> Any:
     ]
     value = FunctionType(code, namespace, name, defaults, tuple(cells))
     value.__kwdefaults__ = dict(keywords) if keywords else None
-    vars(value).update(attributes or ())
+    for word, attribute in attributes or ():
+        setattr(value, word, attribute)
     return value
 
 
@@ -244,16 +244,19 @@ def _set_attributes(value: Any, places: Sequence[Any], values: Sequence[Any]) ->
             place.__set__(value, item)
 
 
-def _in_order(items: list[Any]) -> set[Any]:
-    """A set that yields its items in the order given, which a larger table may be needed for."""
-    value = set(items)
+def _in_order(items: list[Any], value: set[Any]) -> set[Any]:
+    """Fill an empty set so that it yields the items in order, if need be in a larger table."""
+    value.update(items)
     if items and type(items[0]) is not str and list(value) != items:
         for filler in (0, 5, 19, 77):
             for order in (items, items[::-1], sorted(items, key=hash)):
-                trial = set(range(filler))
+                value.clear()
+                value.update(range(filler))
                 for number in range(filler):
-                    trial.discard(number)
-                trial.update(order)
-                if list(trial) == items:
-                    return trial
+                    value.discard(number)
+                value.update(order)
+                if list(value) == items:
+                    return value
+        value.clear()
+        value.update(items)
     return value
