@@ -521,3 +521,12 @@ def a_float_joins_in_front_in_a_later_round(rng):
     for _ in range(2):
         terms = [1e16] + terms if terms else [rng.randint(1, 3) for _ in range(3)]  # noqa: RUF005
     return sum(terms)
+
+
+def a_total_gains_floats_in_an_earlier_round(rng):
+    total = 0
+    for die in ([1e16], [1, 2, 3]):
+        rolls = rng.choices(die, k=2)
+        for roll in rolls:
+            total += roll
+    return total

@@ -151,6 +151,7 @@ _NAMED = (
     filled,
     handles,
     guards.unchanged,
+    guards.whole,
     suffix,
     repeat_now,
     listed,

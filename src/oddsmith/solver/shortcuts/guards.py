@@ -76,6 +76,18 @@ def settled(withdraw: Withdraw, value: Any) -> Any:
     return value
 
 
+def whole(withdraw: Withdraw, value: Any) -> Any:
+    """`value`, if a whole number stays one when this is added to it."""
+    if type(value) is AnyCard:
+        for each in value._o_values:
+            whole(withdraw, each)
+    elif type(value) not in (int, bool):
+        numpy = sys.modules.get("numpy")
+        if not (numpy and type(value) in (numpy.int64, numpy.bool_)):
+            withdraw()
+    return value
+
+
 def unchanged(withdraw: Withdraw, value: Any, first: Any) -> Any:
     """`value`, if it is what it was at first."""
     if type(value) is not type(first) or value != first:

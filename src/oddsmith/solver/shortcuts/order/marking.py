@@ -38,6 +38,7 @@ _LOOPS = (ast.For, ast.While)
 def mark_reads(unit: Unit) -> None:
     """Set `reads` on the nodes that make collections by chance; add tidying and partial reads."""
     demand, lasting = Demand(unit), Demand(unit, lasting=True)
+    demand.guarded = lasting.guarded = guarded = dict[Any, ast.For]()
     nodes = walk(unit.body, SCOPES)
     changes: dict[Any, Any] = {}
     if unit.hidden_draw_lines and unit.context.shortcuts.allows("partial_reads"):
@@ -54,6 +55,8 @@ def mark_reads(unit: Unit) -> None:
         elif isinstance(node, ast.Assign):
             _check_set(unit, demand, node)
             changes |= _tidying(unit, lasting, node)
+    for node, loop in guarded.items():
+        node.value = placed(call("_o_whole", unit.withdrawal("order", loop), node.value), node)
 
     def change(node: Any) -> Any:
         rewrite(node, change)

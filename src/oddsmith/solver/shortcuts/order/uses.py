@@ -18,6 +18,8 @@ class Uses:
         self.unit, self.depth = unit, depth
         self.top: Any = ast.Module(unit.body, [])
         self.parents = parents_in(self.top)
+        self.guarded: dict[ast.AST, ast.For] | None = None
+        """The amounts that must prove whole, with their loops; None if none can be checked."""
 
     def lifetime(
         self, variable: str, after: ast.stmt | None, *, sorts: bool = True
@@ -74,11 +76,19 @@ class Uses:
             return True
         inside = set(walk([loop]))
         once = not any(isinstance(outer, ast.For | ast.While) for outer in self.around(loop)[1:])
-        return all(
-            is_count(node) or (once and node.lineno > loop.lineno)
-            for node in self.parents.keys() - inside
+        doubtful = [
+            node
+            for node in self.parents
             if isinstance(node, ast.AugAssign) and total in scopes.writes(node.target)
-        )
+            if not (is_count(node) or (once and (node in inside or node.lineno > loop.lineno)))
+        ]
+        if not doubtful:
+            return True
+        # An earlier round of the loop may have gone through floats.
+        if self.guarded is None or not (inside >= {*doubtful} and self.unit.may("order", loop)):
+            return False
+        self.guarded |= {node: loop for node in doubtful}
+        return True
 
     def _is_roll(self, node: ast.expr) -> bool:
         """Whether this is a `randint`, or a variable that only one sets."""
