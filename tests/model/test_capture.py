@@ -45,6 +45,7 @@ WAYS_TO_ROLL = [
     "def game(): return D().r.randint(1, 6)",
     "class Dice(random.Random):\n    def d6(self): return self.randint(1, 6)\n"
     "dice = Dice()\ndef game(): return dice.d6()",
+    "R = random.Random()\ndef game(): return isinstance(R, random.Random) and R.randint(1, 6)",
     "def game(): return np.random.randint(1, 7)",
     "from numpy.random import randint\ndef game(): return randint(6) + 1",
     "from numpy import random as nr\ndef game(): return nr.choice([1, 2, 3, 4, 5, 6])",
@@ -221,3 +222,23 @@ def test_the_random_module_takes_a_whole_float_only_where_python_does(tmp_path, 
 
 def test_an_rng_parameter_takes_a_whole_float_on_every_python():
     assert exact(lambda rng: rng.randint(1, 2.0)) == exact(lambda rng: rng.randint(1, 2))
+
+
+LOADED = "class Loaded(random.Random):\n    def random(self): return super().random() / 2\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "chance"),
+    [
+        (LOADED + "def game(): return Loaded().random() < 0.25", 0.5),
+        (LOADED + "R = Loaded()\ndef game(): return R.uniform(0, 4) < 1", 0.5),
+        (
+            "class Lucky(random.Random):\n    def randrange(self, a, b):\n"
+            "        return max(super().randrange(a, b), super().randrange(a, b))\n"
+            "def game(): return Lucky().randint(1, 2) == 2",
+            0.75,
+        ),
+    ],
+)
+def test_a_subclass_keeps_its_own_way_to_draw(tmp_path, text, chance):
+    assert exact(load(tmp_path, HEADER + text))[True] == pytest.approx(chance)

@@ -10,6 +10,8 @@ HEADER = "import random, functools, itertools, collections, enum; import numpy a
 
 # The line marked "!" is the one that the refusal must name.
 CARRIED = [
+    "import copy\nclass P: hp = 0\np = P()\ndef game():\n    old = copy.copy(p)\n"
+    "    p.hp = 5  #!\n    return old.hp + random.randint(1, 2)",
     "T = collections.defaultdict(int)\ndef game():\n    return len(T) + T[random.randint(1, 3)]  #!",
     "T = collections.defaultdict(int)\ndef see(t, x): return (x in t) + t[x]\n"
     "def game(): return see(T, random.randint(1, 3))  #!",

@@ -3,10 +3,11 @@ import random
 from collections import Counter
 from itertools import permutations
 
+import numpy as np
 import pytest
 from scipy import stats
 
-from oddsmith import Dist, Rng
+from oddsmith import Dist, Rng, exact, simulate
 from oddsmith.model.signals import Rejected
 
 
@@ -138,3 +139,19 @@ def test_a_huge_range_is_sampled_without_a_copy():
 def test_bad_arguments(draw, error, words):
     with pytest.raises(error, match=words):
         draw(Plain())
+
+
+def test_a_weight_that_rounding_took_below_zero_is_none():
+    found = exact(lambda rng: rng.choices("abc", [0.9, 0.1, 1 - 0.9 - 0.1])[0])
+    assert dict(found) == pytest.approx({"a": 0.9, "b": 0.1})
+
+
+def test_a_mask_of_numpys_adds_up_as_in_python():
+    mask = np.array([True, False, True])
+    assert set(random.Random(1).choices("abc", mask, k=50)) == {"a"}
+
+    def first(rng):
+        return rng.choices("abc", mask)[0]
+
+    assert dict(exact(first)) == {"a": 1}
+    assert list(simulate(first, trials=100, seed=1, engine="compiled")) == ["a"]

@@ -197,3 +197,21 @@ def a_numpy_uniform_is_indexed_but_not_iterated():
 def a_numpy_uniform_stays_a_scalar():
     u = np.random.random(1)[0]
     return isinstance(np.squeeze(u), np.ndarray), isinstance(np.copy(u), np.ndarray)
+
+
+def a_uniform_is_on_one_side_of_zero(rng):
+    degrees = rng.uniform(-0.9, 0.3)
+    if degrees < 0:
+        return "snow"
+    if degrees >= 0:
+        return "rain"
+    return "neither"
+
+
+def a_uniform_is_used_up_by_a_table(rng):
+    left = rng.random() * 0.92
+    for prize, width in enumerate((0.69, 0.23)):
+        left -= width
+        if left <= 0:
+            return prize
+    return "nothing"

@@ -73,6 +73,8 @@ def running_totals(weights: Any, size: Any) -> Any:
         # Whole weights add up in floats just as they do in integers, until they are very large.
         if place == size or weight < 0 or (total > 2.0**53 and not isinstance(weight, float)):
             give_up()
+        if isinstance(weight, np.bool_):
+            give_up("NumPy's booleans do not add up as numbers")
         if is_exploring() and 0 < weight < total * LEAST_SHARE:
             give_up("a very small weight is not explored in compiled code")
         put(steps, place, total)

@@ -78,15 +78,18 @@ def _rebind(cell: Cell, value: Any, undo: ExitStack) -> None:
 
 
 def _rebind_users_generators(model: Model, current: Capture, undo: ExitStack) -> None:
+    keeps_class = {"isinstance", "Random"} <= model.reach.mentioned  # which no stand-in has
     for cell in model.reach.cells:
         value = cell.get()
+        if keeps_class and type(value) is random.Random:
+            continue
         if is_random(value):
             _rebind(cell, _substitute(value, current), undo)
         elif isinstance(value, BuiltinFunctionType) and (patch := patch_of(value)):
             _rebind(cell, patch, undo)
     # A subclass has methods of its own, and a library object may hold one: so change it in place.
     for value in model.reach.values:
-        if isinstance(value, random.Random) and _is_subclassed(value):
+        if _is_subclassed(value) or (keeps_class and type(value) is random.Random):
             for name, method in current.adopt(value).items():
                 _rebind(Cell(vars(value), name), method, undo)
 

@@ -70,11 +70,17 @@ class Capture:
     def adopt(self, generator: random.Random) -> dict[str, Any]:
         """The attributes that make a real `Random` draw from the game's generator."""
         kind = type(generator)
-        return {
-            name: self.method("random", name)
-            for name in RANDOM_METHODS
-            if getattr(kind, name) is getattr(random.Random, name)
-        }
+        names = (*RANDOM_METHODS, "_randbelow")
+        own = {name for name in names if getattr(kind, name) is not getattr(random.Random, name)}
+        # Python's methods are written on these. Left as they are, they reach the subclass's own.
+        if own & {"random", "getrandbits", "_randbelow"}:
+            own.update(set(names) - {"random", "getrandbits", "seed", "getstate", "setstate"})
+        found = {name: self.method("random", name) for name in RANDOM_METHODS if name not in own}
+        if "randrange" in own:
+            found.pop("randint", None)
+        if own and "_randbelow" not in own:  # for `super().randrange()`, with no rejected bits
+            found["_randbelow"] = self.method("random", "randrange")
+        return found
 
 
 def patches() -> list[tuple[Cell, Any]]:
@@ -106,6 +112,7 @@ def _standard() -> list[tuple[Cell, Any]]:
     # Libraries that did `from random import choice` reach the global generator through these.
     for name in ("random", "getrandbits"):
         found.append((Cell(vars(GLOBAL_RANDOM), name), _draw(GLOBAL_RANDOM, "random", name)))
+        found.append((Cell(random.Random, name), _inherited(name)))
     found.append((Cell(random.Random, "__init__"), _patched(random.Random.__init__, _new_random)))
     clock = partial(_refuse, uncaptured("the clock"))
     asking = partial(_refuse, "a model cannot ask for input(). Make the choice a parameter.")
@@ -151,6 +158,19 @@ def _if_direct(original: Any, action: Callable[..., Any]) -> Any:
         if current and is_users_file(caller.f_code.co_filename) and current.is_playing(caller):
             return action(current)
         return original(*args, **kwargs)
+
+    return _named(patch, original)
+
+
+def _inherited(name: str) -> Any:
+    """A patch for `super().random()`, which would go to a generator that is not followed."""
+    original = getattr(random.Random, name)
+
+    def patch(generator: random.Random, *args: Any) -> Any:
+        current, caller = Capture.current, sys._getframe(1)
+        if current and is_users_file(caller.f_code.co_filename) and current.is_playing(caller):
+            return current.method("random", name)(*args)
+        return original(generator, *args)
 
     return _named(patch, original)
 

@@ -19,6 +19,7 @@ RANGES_TAKE_FLOATS = sys.version_info < (3, 12)
 
 # Far below any error bar, and above the default tolerance of an exact result.
 _NEGLIGIBLE = 1e-9
+_ROUNDING = 2**-48  # a weight such as 1 - 0.9 - 0.1 falls below zero, and is meant to be none
 _MOST_KEPT, _LARGEST_KEPT = 64, 1000
 _checked_dists: dict[int, tuple[Any, list[Any], "Weights"]] = {}
 _checked_decks: dict[Hashable, tuple[Any, "Deck"]] = {}
@@ -94,6 +95,8 @@ def checked_weights(size: int, weights: Any = None, cum_weights: Any = None) -> 
         raise ValueError(f"there are {len(listed)} weights for {size} choices")
     if not listed:
         raise IndexError("cannot choose from an empty sequence")
+    if isinstance(least := min(listed), float) and 0 < -least <= _ROUNDING * max(listed):
+        listed = [max(weight, 0) for weight in listed]
     if min(listed) < 0:
         raise ValueError(f"weights cannot be negative, and one is {min(listed)}")
     total = sum(listed)
@@ -102,6 +105,16 @@ def checked_weights(size: int, weights: Any = None, cum_weights: Any = None) -> 
     if not total < inf:
         raise ValueError("weights must be finite numbers")
     return listed
+
+
+def weights_of_choices(size: int, weights: Any, cum_weights: Any) -> list[Any]:
+    """The same for `choices`, which adds NumPy's booleans and small integers as NumPy does."""
+    if cum_weights is None and hasattr(weights, "__iter__"):
+        given = list(weights)
+        if all(hasattr(each, "dtype") and each.dtype.kind in "biu" for each in given):
+            return checked_weights(size, None, [int(total) for total in accumulate(given)])
+        weights = weights if hasattr(weights, "tolist") else given
+    return checked_weights(size, weights, cum_weights)
 
 
 def checked_population(

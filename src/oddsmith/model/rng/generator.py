@@ -121,7 +121,7 @@ class Rng:
         """`k` items, drawn with replacement."""
         if weights is None and cum_weights is None:
             return [self.choice(population) for _ in range(k)]
-        checked = arguments.checked_weights(len(population), weights, cum_weights)
+        checked = arguments.weights_of_choices(len(population), weights, cum_weights)
         return [population[self._weighted(checked)] for _ in range(k)]
 
     def sample(

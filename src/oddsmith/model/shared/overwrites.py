@@ -5,7 +5,9 @@ every name that it can lead to.
 """
 
 import ast
+import copy
 import inspect
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
@@ -56,6 +58,7 @@ class OverwriteFinder:
         self.found: list[Scratch] = []
         self.read: set[str] = set()
         self.sized: set[str] = set()  # given to len() only, which a deck's order does not affect
+        self.copied: set[str] = set()  # read with all their attributes
         self.ahead: list[Sequence[ast.AST]] = []  # the rest of each block that is under way
         self.running: list[ast.AST] = []
         self.calls = 0
@@ -176,11 +179,22 @@ class OverwriteFinder:
         if cell := scope.cell(target):
             is_item = isinstance(target, ast.Subscript)
             names = self.reach.names.get(id(cell.holder), []) if is_item else [cell.key]
-            if self.unread(names, self.read | self.sized):
+            if self.unread(names, self.read | self.sized) and not self.seen_unnamed(target, scope):
                 self.found.append(Scratch(names[0], scope.function, "reset", cell=cell))
             self.rebind(target, scope)
         else:
             self.note(target, scope)
+
+    def seen_unnamed(self, target: ast.expr, scope: Scope) -> bool:
+        """Whether a place may have been read with its whole object, or through another view."""
+        if not isinstance(target, ast.Attribute | ast.Subscript):
+            return False
+        owner, read = scope.value(target.value), self.read | self.sized
+        if is_array(owner):
+            overlap = sys.modules["numpy"].may_share_memory
+            views = [each for each in self.reach.values if is_array(each) and overlap(each, owner)]
+            return not all(self.unread(self.reach.names[id(each)], read) for each in views)
+        return not self.copied.isdisjoint(self.reach.names.get(id(owner), []))
 
     def rebind(self, target: ast.expr, scope: Scope) -> None:
         if cell := scope.cell(target):
@@ -257,6 +271,14 @@ class OverwriteFinder:
     def note(self, node: ast.AST, scope: Scope) -> None:
         """Count every name in `node` as read."""
         self.read |= _names(node)
+        for part in ast.walk(node):
+            match part:
+                case ast.Attribute(whole, "__dict__"):
+                    self.copied |= _names(whole)
+                case ast.Call(callee, [whole]) if any(
+                    scope.value(callee) is reader for reader in (copy.copy, copy.deepcopy, vars)
+                ):
+                    self.copied |= _names(whole)
         scope.forget(node)
 
 

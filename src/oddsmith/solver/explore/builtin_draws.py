@@ -109,7 +109,7 @@ class BuiltinDraws:
         if k < 2 or not interchangeable(population) or not population or any(map(is_deck, given)):
             return None
         size = len(population)
-        checked = arguments.checked_weights(size, weights, cum_weights) if given else [1] * size
+        checked = arguments.weights_of_choices(size, weights, cum_weights) if given else [1] * size
         places = places_by_value(population)
         shares = self.chooser.numbers.shares(
             sum(self.chooser.numbers.of(checked[at]) for at in group) for group in places.values()

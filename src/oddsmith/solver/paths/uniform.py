@@ -316,7 +316,9 @@ class LazyUniform:
         untouched = not any(cuts) and self._shift == 0 and self._scale == 1
         if self._chooser.numbers.exact or untouched:
             return 0
-        return _ROUNDING * abs(bound) / (1 if cuts[upper == (self._scale > 0)] else 2)
+        # An end is a sum, which is rounded by the size of its terms, however small it is itself.
+        size = max(abs(bound), abs(self._shift) * any(cuts))
+        return _ROUNDING * size / (1 if cuts[upper == (self._scale > 0)] else 2)
 
     def _below_another(self, other: "LazyUniform") -> bool:
         if other._span is self._span:

@@ -87,7 +87,7 @@ class Uses:
         # An earlier round of the loop may have gone through floats.
         if self.guarded is None or not (inside >= {*doubtful} and self.unit.may("order", loop)):
             return False
-        self.guarded |= {node: loop for node in doubtful}
+        self.guarded |= dict.fromkeys(doubtful, loop)
         return True
 
     def _is_roll(self, node: ast.expr) -> bool:
