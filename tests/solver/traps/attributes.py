@@ -316,3 +316,31 @@ def a_last_roll_is_read_after_an_unread_total(rng):
 
 def a_target_is_read_in_a_loop_over_rolls(rng):
     return _Counting().shoot([rng.randint(1, 3) for _ in range(3)])
+
+
+class LateLog:
+    def deal(self, deck, rng):
+        try:
+            self.dealt.append(deck.pop(rng.randrange(2)))
+        except AttributeError:
+            self.dealt = []
+
+    def score(self, rng):
+        if rng.randint(0, 1):
+            prize = 1
+        try:
+            self.winnings += prize
+        except AttributeError:
+            return "no winnings"
+        except NameError:
+            return "no prize"
+
+
+def a_log_is_missed_before_its_item_is_made(rng):
+    deck = [1, 2]
+    LateLog().deal(deck, rng)
+    return len(deck)
+
+
+def a_count_is_missed_before_its_amount(rng):
+    return LateLog().score(rng)

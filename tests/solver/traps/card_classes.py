@@ -271,3 +271,94 @@ def a_card_has_no_place_in_a_format(rng):
     card = deck.pop()
     print("You drew " % card)  # noqa: F507, UP031
     return card > 2
+
+
+class Numbered:
+    def __init__(self, rank):
+        self.rank = rank
+
+    def __eq__(self, other):
+        return self.rank == other.rank if isinstance(other, Numbered) else NotImplemented
+
+    def __radd__(self, other):
+        return 1
+
+
+class MatchesAll(Numbered):
+    def __eq__(self, other):
+        return True
+
+
+class Contrary:
+    def __eq__(self, other):
+        return True
+
+    def __ne__(self, other):
+        return True
+
+
+class RaisedInPlace:
+    def __init__(self, rank):
+        self.rank = rank
+
+    def __pow__(self, other):
+        return 1
+
+    def __ipow__(self, other):
+        return 2
+
+
+class PlainPip(tuple):
+    __slots__ = ()
+
+    def __lt__(self, other):
+        return False
+
+
+class TrumpPip(PlainPip):
+    __slots__ = ()
+
+    def __gt__(self, other):
+        return True
+
+
+def a_subclass_is_asked_before_a_card(rng):
+    deck = [Numbered(rank) for rank in range(4)]
+    rng.shuffle(deck)
+    return deck[0] == MatchesAll(9)
+
+
+def a_card_is_asked_before_its_base_class(rng):
+    return PlainPip([9]) < rng.sample([TrumpPip([rank]) for rank in range(4)], 2)[0]
+
+
+def a_card_leaves_inequality_to_the_other(rng):
+    deck = [Numbered(rank) for rank in range(4)]
+    rng.shuffle(deck)
+    return deck[0] != Contrary()
+
+
+def a_card_is_not_added_backwards_to_its_like(rng):
+    deck = [Numbered(rank) for rank in range(4)]
+    rng.shuffle(deck)
+    return Numbered(9) + deck[0]
+
+
+def a_card_is_raised_in_place(rng):
+    deck = [RaisedInPlace(rank) for rank in range(4)]
+    rng.shuffle(deck)
+    card = deck[0]
+    card **= 2
+    return card
+
+
+class Blanked(tuple):
+    __slots__ = ()
+
+    def __getitem__(self, at):
+        return 0
+
+
+def a_card_is_unpacked_without_its_own_lookup(rng):
+    _, suit = rng.sample([Blanked([rank, 1]) for rank in range(4)], 2)[0]
+    return suit

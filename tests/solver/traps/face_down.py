@@ -247,3 +247,24 @@ def a_method_is_taken_from_the_class_of_a_deck(rng):
         return deck.__class__.pop(deck)
     except TypeError:
         return "void"
+
+
+class Replacing(list):
+    def __radd__(self, cards):
+        return [9]
+
+
+def a_subclass_of_list_takes_over_an_addition_in_place(rng):
+    deck = [1, 2, 3]
+    rng.shuffle(deck)
+    deck += Replacing([7])
+    return len(deck)
+
+
+def a_card_that_was_passed_cannot_be_copied(rng):
+    deck = [1, 2, 3]
+    rng.shuffle(deck)
+    deck = [(letter for letter in "a")] + [0] * 9 + deck
+    card = deck[5]
+    copy.deepcopy(deck)
+    return card

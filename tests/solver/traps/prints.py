@@ -317,3 +317,48 @@ def printing_what_a_loop_over_rolls_has_left(rng):
             last = None if roll == 1 else roll
             misses += last is None
     return misses
+
+
+class Padded:
+    def __init__(self, width):
+        self.width = width
+
+    def __str__(self):
+        return f"{'x':{self.width}}"
+
+
+class Templated:
+    def __init__(self, text):
+        self.text = text
+
+    def __str__(self):
+        return str(self.text) % 3
+
+
+class Nameless:
+    def __repr__(self):
+        return self.name
+
+
+def printing_to_a_width_that_is_a_card(rng):
+    print("{:{}}".format("x", rng.sample([-1, 1, 2, 3], 2)[0]))
+    return 1
+
+
+def printing_what_pads_itself_by_a_card(rng):
+    print(Padded(rng.sample([-1, 1, 2, 3], 2)[0]))
+    return 1
+
+
+def printing_what_takes_a_card_for_a_template(rng):
+    print(Templated(rng.sample(["a", "b %d", "c %d"], 2)[0]))
+    return 1
+
+
+def printing_a_card_that_was_passed(rng):
+    deck = [1, 2, 3]
+    rng.shuffle(deck)
+    deck = [Nameless()] + [0] * 9 + deck
+    card = deck[5]
+    print(deck)
+    return card

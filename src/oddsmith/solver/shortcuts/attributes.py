@@ -18,11 +18,13 @@ from oddsmith.model.code.syntax import (
     blocks,
     call,
     name,
+    parents_in,
     placed,
     rewrite,
     statements_in,
     walk,
 )
+from oddsmith.solver.facts.constants import is_bound
 from oddsmith.solver.facts.purity import runs_code_unseen
 from oddsmith.solver.facts.unit import Unit
 
@@ -87,10 +89,16 @@ def _guarded(unit: Unit, node: Any, word: str) -> dict[Any, Any]:
     owner, way, value = found.target.value, found.way, found.amount
     if way == "append" and any(cell.key == word for cell in unit.survey.reach.cells):
         return {}  # a shared list may have other names
+    named = value if way != "append" and isinstance(value, ast.Name) else None
+    parents = parents_in(ast.Module(unit.body, [])) if unit.survey.handlers else None
+    if named and parents and not is_bound(unit, named, parents):
+        return {}  # Python misses the attribute before it misses the name
     unit.took("attributes", node)
+    # Python finds the list before it evaluates the item.
+    amount, later = (ast.Constant(None), [value]) if way == "append" else (value, [])
     facts = ast.Constant(word), ast.Constant(way)
-    guard = call("_o_addable_to", unit.withdrawal("attributes", node), owner, *facts, value)
-    return {node: placed(ast.Expr(guard), node)}
+    guard = call("_o_addable_to", unit.withdrawal("attributes", node), owner, *facts, amount)
+    return {node: [placed(ast.Expr(step), node) for step in (guard, *later)]}
 
 
 def _bodies_that_mention(unit: Unit, word: str) -> list[list[ast.stmt]]:

@@ -15,20 +15,21 @@ from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
 from oddsmith.model.code.source import is_users
-from oddsmith.solver.facts.plain_values import never_changes
+from oddsmith.solver.facts.plain_values import has_operators, never_changes
 from oddsmith.solver.paths.assumptions import Assumptions
 from oddsmith.solver.paths.showing import Showing
 from oddsmith.solver.paths.signals import Restart
 from oddsmith.solver.states.freezing import Freezer, Memo, numbered
 from oddsmith.solver.states.thawing import Frozen, called
 
+_WALKING = ("__getitem__", "__len__")  # a tuple's iterator asks neither
 _SIMPLE = (int, bool, float, str, bytes, type(None))
 _TEXTS: dict[str, Any] = {"__str__": str, "__repr__": repr, "__format__": format}
 # A stand-in does not pass these on to a card's own.
 _HOOKS = frozenset(
     {"__getattr__", "__getattribute__", "__copy__", "__deepcopy__"}
     | {f"__i{word}__" for word in ("add", "sub", "mul", "truediv", "floordiv", "mod", "and", "or")}
-    | {"__ixor__", "__irshift__"}
+    | {"__ixor__", "__irshift__", "__ipow__"}
 )
 # `is None` and `is True` would not ask a stand-in, and `sum` rounds only real floats its own way.
 _REAL_ONLY = (type(None), bool, float)
@@ -92,6 +93,9 @@ class AnyCard:
         return _mapped(self, operator.attrgetter(word))
 
     def __iter__(self) -> Iterator[Any]:
+        kind = type(self._o_values[0])
+        if kind is not tuple and any(is_users(_declared(kind, word)) for word in _WALKING):
+            _tell_apart(self)
         if _own(self, "__iter__") or not isinstance(self._o_values[0], str | tuple):
             _tell_apart(self)
         return iter([_mapped(self, operator.itemgetter(at)) for at in range(_certain(self, len))])
@@ -119,12 +123,21 @@ def class_of(card: Any) -> CardClass | None:
     return card._o_class if whole else None
 
 
+def kind_of(card: Any) -> type:
+    """The type of a card, or of one that a stand-in or an entry of a pile stands for."""
+    if type(card) is AnyCard:
+        return type(card._o_values[0])
+    return type(card.cards[0] if type(card) is CardClass else card)
+
+
 def content(card: Any) -> Any:
     """What tells a card from others, across attempts; None if it is not simple enough."""
     kind = type(card)
     if kind in _SIMPLE or issubclass(kind, Enum):
         return kind, repr(card) if kind is float else card
     if issubclass(kind, tuple) and not kind.__dictoffset__:
+        if len(kind.__mro__) > 3 and any(map(has_operators, kind.__bases__)):
+            return None  # its methods go before those of a real card of the base class
         parts = list(map(content, card))
     elif kind.__bases__ == (object,) and kind.__dictoffset__:
         if any(hasattr(getattr(kind, word, None), "__get__") for word in vars(card)):
@@ -234,18 +247,31 @@ def _method(card: AnyCard, word: str, *args: Any) -> Any:
     return _mapped(card, operator.methodcaller(word, *args))
 
 
+def _goes_by_types(card: AnyCard, word: str, other: Any) -> bool:
+    """Whether Python would try a subclass's method first, or skip a reflected one."""
+    kind = type(card._o_values[0])
+    others = set(map(type, other._o_values if type(other) is AnyCard else [other]))
+    return any(
+        word.startswith("__r") if each is kind else issubclass(each, kind) for each in others
+    )
+
+
 def _special(word: str, apply: Any, how: Callable[..., Any]) -> Callable[..., Any]:
     """A special method that applies a function to each kind of card, unless they have their own."""
 
     def method(card: AnyCard, *args: Any) -> Any:
         if Showing.now and word in _TEXTS:
-            return max(_TEXTS[word](value, *args) for value in card._o_values)
+            # The ending fails as a format or a template, so that the real text is then made.
+            return max(_TEXTS[word](value, *args) for value in card._o_values) + " %?"
         if own := _own(card, word):
+            if args and _goes_by_types(card, word, args[0]):
+                _tell_apart(card)
             return own(card, *args)
         if word in ("__int__", "__float__") and isinstance(card._o_values[0], str | bytes):
             _tell_apart(card)  # `int` parses text, but `math.sqrt` comes here too and must not
         if word == "__ne__" and _own(card, "__eq__"):
-            return not operator.eq(card, args[0])
+            equal = card.__eq__(args[0])
+            return equal if equal is NotImplemented else not equal
         if not (never_changes(card._o_values[0]) and all(map(never_changes, args))):
             sliced = word == "__getitem__" and type(args[0]) is slice
             if not sliced or not never_changes((args[0].start, args[0].stop, args[0].step)):

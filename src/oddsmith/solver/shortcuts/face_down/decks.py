@@ -13,7 +13,7 @@ from contextlib import suppress
 from itertools import chain, repeat
 from typing import Any, NoReturn
 
-from oddsmith.model.shared.reach import is_array
+from oddsmith.model.shared.reach import ATOMS, is_array
 from oddsmith.solver.facts.plain_values import interchangeable, sortable
 from oddsmith.solver.facts.reads import Reads
 from oddsmith.solver.paths.replay import Chooser
@@ -23,6 +23,7 @@ from oddsmith.solver.shortcuts.face_down.card_classes import (
     AnyCard,
     face,
     is_constant_card,
+    kind_of,
 )
 from oddsmith.solver.shortcuts.face_down.piles import Die, Pile, Place, frozen_run, settled
 from oddsmith.solver.states.freezing import Freezer, Memo, number
@@ -38,6 +39,10 @@ class Seal:
     """Tells the iterators over a deck, which work on copies, that it has been changed."""
 
     broken = False
+
+
+class _Odd(Pile):
+    """Forgotten cards, not all of which were plain."""
 
 
 class LazyDeck(MutableSequence[Any]):
@@ -111,7 +116,7 @@ class LazyDeck(MutableSequence[Any]):
         return self._joined(other, self)
 
     def __iadd__(self, other: Any) -> Any:
-        if hasattr(other, "__radd__") and not isinstance(other, list):
+        if hasattr(other, "__radd__") and not is_deck(other):
             abandon_decks(self._chooser, f"a {type(other).__name__} is added to it")
         self.extend(other)
         return self
@@ -170,10 +175,12 @@ class LazyDeck(MutableSequence[Any]):
         if not Showing.now:
             return repr(list(self))
         known, hidden = self._divided()
+        _recall(hidden)
         return repr([*known, *(face(card) for pile in hidden for card in pile.cards)])
 
     def __deepcopy__(self, memo: object) -> "LazyDeck":
         piles = {pile for pile, _ in map(settled, self._places) if pile}
+        _recall(piles)
         known = [card for pile, card in map(settled, self._places) if not pile]
         if not all(map(is_constant_card, chain(known, *(pile.cards for pile in piles)))):
             abandon_decks(self._chooser, "its cards are copied")
@@ -291,9 +298,19 @@ class LazyDeck(MutableSequence[Any]):
         if reach is None or type(at) is not int or not reach < at < len(self) or len(self) < _LONG:
             return
         if settled(self._places[at - reach - 1])[0] is None:
-            gone = Pile(self._chooser, (), ())
+            gone = (_Odd if self._are_odd(at - reach) else Pile)(self._chooser, (), ())
             gone.forgotten = _SCANNING - reach
             self._places[: at - reach] = gone.places(at - reach)
+
+    def _are_odd(self, count: int) -> bool:
+        """Whether the first cards may fail to be shown or copied where those face down do not."""
+        passed = list(map(settled, self._places[:count]))
+        kinds = {kind_of(card) for pile, card in passed if not pile and not _is_bare(card)}
+        for pile, _ in map(settled, reversed(self._places) if kinds else ()):
+            if pile:
+                kinds.difference_update(map(kind_of, pile.cards))
+                break
+        return bool(kinds) or any(type(pile) is _Odd for pile, _ in passed)
 
     def _joined(self, first: Any, second: Any) -> "LazyDeck":
         return LazyDeck(self._chooser, _places_of(first) + _places_of(second))
@@ -367,8 +384,21 @@ def is_deck(value: Any) -> bool:
     return LazyDeck in type(value).__mro__
 
 
+def _recall(piles: Iterable[Pile]) -> None:
+    """Start again if cards were forgotten that may fail to be shown or copied."""
+    for pile in piles:
+        if type(pile) is _Odd:
+            pile.check()
+
+
 def _is_list(value: Any) -> bool:
     return type(value) is list or is_deck(value)
+
+
+def _is_bare(card: Any) -> bool:
+    if type(card) is AnyCard:
+        return _is_bare(card._o_values)
+    return all(map(_is_bare, card)) if type(card) is tuple else type(card) in ATOMS
 
 
 def _same(a: Any, b: Any) -> bool:
