@@ -196,3 +196,28 @@ def test_numpys_error_is_put_on_the_models_line(answer):
     game = model_of("def game():\n    return np.random.choice([(1, 2), (3, 4)])")
     with pytest.raises(odds.ModelError, match=r"^snippet_\d+.py:2: ValueError: a must be 1-dim"):
         answer(game)
+
+
+def test_a_last_chance_of_zero_is_never_drawn():
+    def prize():
+        return "abc"[np.random.multinomial(1, [0.7, 0.2, 0.1, 0]).argmax()]
+
+    assert dict(odds.exact(prize, audit=False)) == pytest.approx({"a": 0.7, "b": 0.2, "c": 0.1})
+
+
+def test_a_permutation_is_laid_out_as_numpy_does():
+    def marked():
+        board = np.random.permutation(np.zeros((2, 3), int).T)
+        board.ravel()[0] = 1
+        return board.sum()
+
+    assert dict(odds.exact(marked, audit=False)) == pytest.approx({marked(): 1})
+
+
+def test_a_drawn_array_can_be_resized():
+    def padded():
+        dice = np.random.randint(1, 3, 2)
+        dice.resize(3, refcheck=False)
+        return dice.sum()
+
+    assert dict(odds.exact(padded, audit=False)) == {2: 0.25, 3: 0.5, 4: 0.25}

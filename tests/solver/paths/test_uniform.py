@@ -49,3 +49,17 @@ def test_whole_parts_and_one_comparison_of_two_draws():
 def test_a_value_that_is_needed_goes_to_simulation(model):
     with pytest.raises(OnlySimulable, match=r"test_uniform.py:\d+: .*simulate"):
         odds.exact(model)
+
+
+def test_rescaling_the_rest_of_a_uniform_number_leaves_no_sliver():
+    def loot(rng):
+        u = rng.random()
+        if u < 0.54:
+            return "none"
+        if u < 0.56:
+            return "ab"[int((u - 0.54) * 100)]
+        return "rare"
+
+    assert dict(odds.exact(loot, audit=False)) == pytest.approx(
+        {"none": 0.54, "a": 0.01, "b": 0.01, "rare": 0.44}
+    )

@@ -6,6 +6,7 @@ from itertools import combinations, cycle
 import numpy as np
 import pytest
 
+import oddsmith as odds
 from oddsmith.solver.paths.signals import NeedsReplay, flying
 from oddsmith.solver.states.by_type import way_for
 from oddsmith.solver.states.freezing import Freezer
@@ -68,3 +69,13 @@ def test_what_cannot_be_seen_whole_is_not_guessed_at():
     with pytest.raises(NeedsReplay):
         copy_of(n for n in range(3))
     flying.clear()
+
+
+@pytest.mark.skipif(not hasattr(np.dtypes, "StringDType"), reason="needs NumPy 2")
+def test_an_array_of_text_stays_one_across_a_draw():
+    def label(rng):
+        names = np.array(["a", "b"], dtype="T")
+        names[rng.randint(0, 1)] = 5
+        return names[rng.randint(0, 1)]
+
+    assert dict(odds.exact(label, audit=False)) == {"5": 0.5, "a": 0.25, "b": 0.25}

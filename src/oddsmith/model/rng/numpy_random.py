@@ -128,7 +128,7 @@ class _NumpyMethods:
             drawn = [draw(self.rng, *row) for row in zip(*columns, strict=True)]
         if any(map(_is_interval, drawn)):
             return self.rng._interval_array(drawn, like.shape)
-        return np.array(drawn, like.dtype).reshape(like.shape)
+        return np.array(drawn, like.dtype).reshape(like.shape).copy()  # or it is a view
 
     def _choice(self, a: Any, size: Any, replace: Any, p: Any, *more: Any) -> Any:
         import numpy as np
@@ -148,7 +148,7 @@ class _NumpyMethods:
         if size is None:
             return items.take(places[0], axis) if items.ndim else type(like)(places[0])
         chosen = items.take(np.array(places, np.intp), axis) if items.ndim else places
-        return np.array(chosen, like.dtype).reshape(like.shape)
+        return np.array(chosen, like.dtype).reshape(like.shape).copy()
 
     def _shuffle(self, x: Any, *axis: Any) -> None:
         import numpy as np
@@ -172,7 +172,11 @@ class _NumpyMethods:
         elif not (items := np.array(x)).ndim:
             return self._dry.permutation(x, *axis)  # which raises
         self._shuffle(items, *axis)
-        return items
+        if items.ndim == 1:
+            return items
+        like = self._dry.permutation(x, *axis)  # its layout decides whether `ravel` gives a view
+        like[...] = items
+        return like
 
     def _order(self, n: int) -> Any:
         if self._in_bulk(n):

@@ -11,6 +11,7 @@ from typing import Any
 from oddsmith.model.rng.generator import Rng
 
 _LARGEST = 2**63 - 1
+_ROUNDING = 2**-48
 
 
 def random(rng: Rng) -> float:
@@ -70,7 +71,9 @@ def hypergeometric(rng: Rng, good: Any, bad: Any, draws: Any) -> int:
 def multinomial(rng: Rng, n: int, pvals: list[Any]) -> list[int]:
     """The last probability is whatever the others leave."""
     chances = list(map(_number, pvals[:-1]))
-    chances.append(max(0.0, 1 - sum(chances)))
+    left = 1 - sum(chances)
+    is_rounding = not pvals[-1] and left < _ROUNDING  # as after 0.7, 0.2 and 0.1
+    chances.append(0.0 if is_rounding else max(0.0, left))
     counts = [0] * len(chances)
     for _ in range(n):
         counts[rng._weighted(chances)] += 1

@@ -336,7 +336,9 @@ class LazyUniform:
     def _wholes(self, low: Weight, high: Weight) -> Options:
         first, last = math.floor(float(low)), math.ceil(float(high))
         self._chooser.budget.afford(last - first)
-        slack = 0 if self._chooser.numbers.exact else _ROUNDING / 2 * max(abs(low), abs(high))
+        is_cut = self._span.low != 0 or self._span.high != 1
+        size = max(abs(low), abs(high), abs(self._shift) * is_cut)  # as in `_slack`
+        slack = 0 if self._chooser.numbers.exact else min(_ROUNDING / 2 * size, (high - low) / 4)
         widths = [(k, min(high, k + 1) - max(low, k)) for k in range(first, last)]
         return [(k, width / (high - low)) for k, width in widths if width > slack]
 

@@ -282,7 +282,7 @@ def _may_shrink(maker: Any, items: Any) -> bool:
 
 def _array(freezer: Freezer, value: Any, memo: Memo) -> Frozen:
     base, kind = value.base, value.dtype
-    if kind.names or not value.flags.writeable:
+    if kind.names or kind.kind == "T" or not value.flags.writeable:
         _refuse(freezer, value, memo)
     if isinstance(base, type(value)):
         if not (base.flags.c_contiguous or base.flags.f_contiguous):

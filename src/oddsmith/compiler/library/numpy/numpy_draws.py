@@ -166,7 +166,7 @@ class _Shared:
         if not isinstance(pvals, list | tuple | np.ndarray) or max(rest - 1e-13, max(chances)) > 1:
             give_up()
         draws.running_totals(chances, len(chances))
-        chances[-1] = max(0.0, 1 - rest)
+        chances[-1] = 0.0 if chances[-1] == 0 and 1 - rest < 2**-48 else max(0.0, 1 - rest)
         steps, counts = draws.running_totals(chances, len(chances)), np.zeros(len(chances), int)
         for _ in range(_few(_whole(n))):
             counts[draws.weighted(steps)] += 1
