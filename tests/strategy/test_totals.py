@@ -142,3 +142,21 @@ def test_a_loop_that_the_rival_can_leave_is_not_said_to_be_unbounded():
 
     with pytest.raises(odds.ModelError, match="may be unbounded"):
         odds.best(game)
+
+
+def dealer(rng, shuffles):
+    shuffles[0] += 1
+    return rng
+
+
+def test_what_finds_the_shuffler_still_runs_in_compiled_code(monkeypatch):
+    def game(rng):
+        shuffles = [0]
+        deck = [1, 2, 3]
+        dealer(rng, shuffles).shuffle(deck)
+        card = deck.pop()
+        return card * rng.decide([0, 1], seeing=(card,)) + shuffles[0]
+
+    monkeypatch.setattr(exploring, "sooner", compiled_first)
+    monkeypatch.setattr(entry, "problem_with", lambda solution: "")
+    assert odds.best(game).value == pytest.approx(3)

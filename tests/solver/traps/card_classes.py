@@ -362,3 +362,57 @@ class Blanked(tuple):
 def a_card_is_unpacked_without_its_own_lookup(rng):
     _, suit = rng.sample([Blanked([rank, 1]) for rank in range(4)], 2)[0]
     return suit
+
+
+plays = 0
+
+
+class Spell(str, Enum):  # noqa: UP042
+    FIRE, ICE, WIND = "fiw"
+
+    def cast(self):
+        global plays
+        plays += 1
+
+
+def a_method_of_a_card_runs_once(rng):
+    global plays
+    plays = 0
+    deck = list(Spell)
+    rng.shuffle(deck)
+    deck[0].cast()
+    return plays
+
+
+class Mover:
+    def __init__(self, rank):
+        self.rank = rank
+
+    def __lshift__(self, other):
+        return "left"
+
+
+class Moved:
+    def __rlshift__(self, other):
+        return "right"
+
+
+def a_card_is_shifted_by_its_own_method(rng):
+    deck = [Mover(rank) for rank in range(3)]
+    rng.shuffle(deck)
+    return deck[0] << Moved()
+
+
+class Step(int, Enum):
+    FIRST, SECOND, THIRD = range(3)
+
+    def __iadd__(self, steps):
+        return Step((self + steps) % 3)
+
+
+def a_member_of_an_enum_adds_in_place(rng):
+    deck = list(Step)
+    rng.shuffle(deck)
+    card = deck[0]
+    card += 1
+    return card == 0

@@ -530,3 +530,15 @@ def a_total_gains_floats_in_an_earlier_round(rng):
         for roll in rolls:
             total += roll
     return total
+
+
+def counts_are_taken_apart_with_a_star(rng):
+    counts = Counter([rng.randint(1, 3) for _ in range(4)])
+    return sum(face * n / 10 for face, n, *_ in counts.items())
+
+
+def a_set_keeps_the_first_of_two_falses(rng):
+    top = np.int64(3)
+    rolls = [rng.randint(0, 3) for _ in range(2)]
+    least = min({0 < roll < top for roll in rolls})
+    return isinstance(least, bool)

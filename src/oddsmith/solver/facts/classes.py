@@ -1,6 +1,7 @@
 """Tells ordinary classes from those whose instances may do anything at any touch."""
 
 from collections.abc import Iterator
+from enum import Enum
 from types import FunctionType, GetSetDescriptorType, MemberDescriptorType
 from typing import Any
 
@@ -67,6 +68,15 @@ class Classes:
                     return f"{kind.__name__}.{word} would notice a game being copied"
         return ""
 
+    def acting_card(self) -> str:
+        """A member that acts, and that a class of cards would run once for each card in it."""
+        for kind in self.all:
+            for base in filter(is_users, kind.__mro__):
+                for word, member in vars(base).items():
+                    if _runs_for_each_card(kind, word, member) and self._acts(_code_of(member)):
+                        return f"{kind.__name__}.{word} may change something or draw"
+        return ""
+
     def unsteady_keys(self) -> frozenset[type]:
         """The classes whose instances, once in a set or a dict, cannot be put there afresh."""
         return frozenset(filter(self._is_unsteady, self.all))
@@ -122,6 +132,22 @@ def _written(kind: type) -> Iterator[tuple[str, Any]]:
         special = is_special_method(word, member) or _is_borrowed(kind, word, member)
         if special and not given and word not in {*MAKING, "__new_member__"}:
             yield word, member
+
+
+def _code_of(member: Any) -> Any:
+    return getattr(member, "fget", None) or getattr(member, "__func__", member)
+
+
+def _runs_for_each_card(kind: type, word: str, member: Any) -> bool:
+    """Whether a stand-in reaches a member by way of the real values, and not on its own behalf."""
+    is_enum, is_sequence = issubclass(kind, Enum), issubclass(kind, str | tuple)
+    if word in MAKING or not is_users(_code_of(member)):
+        return False
+    if word.startswith("__"):
+        return word in _MAY_ACT and (is_enum or is_record(kind))
+    if type(member) is FunctionType:
+        return is_enum and is_sequence
+    return is_enum or (is_sequence and type(member) is not property)
 
 
 def _is_borrowed(kind: type, word: str, member: Any) -> bool:

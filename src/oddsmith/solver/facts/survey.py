@@ -168,6 +168,8 @@ class Survey:
             return "the model takes values apart with `match`"
         if any(map(_formats_nothing, self.functions.values())):
             return "the model has `%` after a text with no field"
+        if acting := self.classes.acting_card():
+            return acting
         return self.unknown or self.first_use(
             lambda _, effects: Effect.ANY_VALUE not in effects, "needs real cards"
         )

@@ -15,6 +15,7 @@ from oddsmith.compiler.library import decks
 from oddsmith.model.code.source import with_tree
 from oddsmith.model.code.syntax import blocks, call, name, placed, rewrite, statements_in, walk
 from oddsmith.model.reading import Model
+from oddsmith.solver.facts.purity import is_pure
 from oddsmith.solver.facts.reads import NOTHING, reads_order, throughs
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.shortcuts.order.demand import Demand
@@ -78,7 +79,10 @@ def _dealing(demand: Demand, variable: str, uses: list[ast.Name]) -> dict[Any, A
                     ):
                         continue
                 return {}
-            case ast.Call(_, [_], []) if unit.draw_word(parent) == "shuffle":
+            case ast.Call(callee, [_], []) if unit.draw_word(parent) == "shuffle":
+                named = all(isinstance(part, ast.Name | ast.Attribute) for part in walk([callee]))
+                if not (named and is_pure(unit, callee)):  # it is dropped, with all that it does
+                    return {}
                 changes[parent] = _calling(decks.stack, variable, parent)
             case ast.Attribute(_, "pop") if _takes_an_end(parents[parent], parent):
                 changes[parents[parent]] = _calling(decks.take, variable, parent)

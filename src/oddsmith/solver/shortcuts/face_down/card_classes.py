@@ -9,12 +9,14 @@ import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import partial
+from functools import lru_cache, partial
 from math import ceil, floor, trunc
 from types import FunctionType, MethodType
 from typing import Any, NoReturn
 
-from oddsmith.model.code.source import is_users
+from oddsmith.model.code.source import is_generated, is_users
+from oddsmith.model.shared.reach import is_special_method
+from oddsmith.solver.facts.classes import MAKING
 from oddsmith.solver.facts.plain_values import has_operators, never_changes
 from oddsmith.solver.paths.assumptions import Assumptions
 from oddsmith.solver.paths.showing import Showing
@@ -25,12 +27,8 @@ from oddsmith.solver.states.thawing import Frozen, called
 _WALKING = ("__getitem__", "__len__")  # a tuple's iterator asks neither
 _SIMPLE = (int, bool, float, str, bytes, type(None))
 _TEXTS: dict[str, Any] = {"__str__": str, "__repr__": repr, "__format__": format}
-# A stand-in does not pass these on to a card's own.
-_HOOKS = frozenset(
-    {"__getattr__", "__getattribute__", "__copy__", "__deepcopy__"}
-    | {f"__i{word}__" for word in ("add", "sub", "mul", "truediv", "floordiv", "mod", "and", "or")}
-    | {"__ixor__", "__irshift__", "__ipow__"}
-)
+# A stand-in has these for its own ends, and does not pass them on to a card's.
+_KEPT_BACK = frozenset({"__getattr__", "__copy__", "__deepcopy__"})
 # `is None` and `is True` would not ask a stand-in, and `sum` rounds only real floats its own way.
 _REAL_ONLY = (type(None), bool, float)
 # The first few classes follow the very test that was made; later ones, all that it looked at.
@@ -132,9 +130,11 @@ def kind_of(card: Any) -> type:
 
 def content(card: Any) -> Any:
     """What tells a card from others, across attempts; None if it is not simple enough."""
-    kind = type(card)
-    if kind in _SIMPLE or issubclass(kind, Enum):
+    kind: Any = type(card)
+    if kind in _SIMPLE:
         return kind, repr(card) if kind is float else card
+    if issubclass(kind, Enum):
+        return None if _has_hooks(kind) else (kind, card)
     if issubclass(kind, tuple) and not kind.__dictoffset__:
         if len(kind.__mro__) > 3 and any(map(has_operators, kind.__bases__)):
             return None  # its methods go before those of a real card of the base class
@@ -149,8 +149,19 @@ def content(card: Any) -> Any:
         ]
     else:
         return None
-    hooked = any(isinstance(getattr(kind, word, None), FunctionType) for word in _HOOKS)
-    return None if None in parts or hooked else (kind, *parts)
+    return None if None in parts or _has_hooks(kind) else (kind, *parts)
+
+
+@lru_cache(maxsize=256)
+def _has_hooks(kind: type) -> bool:
+    """Whether the user has written a special method that a stand-in would not run."""
+    passed_on = (vars(AnyCard).keys() - _KEPT_BACK) | MAKING | {"__new_member__"}
+    return any(
+        word not in passed_on and is_special_method(word, member)
+        for base in filter(is_users, kind.__mro__)
+        for word, member in vars(base).items()
+        if type(member) is FunctionType and is_users(member) and not is_generated(member)
+    )
 
 
 def in_classes(assumptions: Assumptions, cards: Sequence[Any], *, alone: bool) -> list[Any] | None:
@@ -295,6 +306,7 @@ def _install() -> None:
     }
     for word in ("hash", "str", "repr", "format", "round", "pow", "divmod", "reversed"):
         table[word] = None, _tell_apart
+    table |= dict.fromkeys(("lshift", "matmul"), (None, _tell_apart))
     for word, (apply, how) in table.items():
         setattr(AnyCard, f"__{word}__", _special(f"__{word}__", apply, how))
     for word in ("setattr", "delattr", "reduce_ex"):

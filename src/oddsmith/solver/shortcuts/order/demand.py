@@ -32,7 +32,7 @@ from oddsmith.solver.facts.reads import (
     within,
 )
 from oddsmith.solver.facts.unit import Unit
-from oddsmith.solver.shortcuts.order.elements import WHOLE_OPERATORS, Elements
+from oddsmith.solver.shortcuts.order.elements import WHOLE_OPERATORS, Elements, is_pair
 from oddsmith.solver.shortcuts.order.uses import Uses, is_count
 from oddsmith.solver.shortcuts.prints import goes_nowhere, text_acts, text_is_sure
 
@@ -226,7 +226,7 @@ class Demand(Uses):
             case "mapping", "items", []:
                 reads = self.of(call, "view")
                 # Only a loop that takes the pairs apart has its conditions be on the keys.
-                apart = isinstance(getattr(self.parents[call], "target", None), ast.Tuple)
+                apart = is_pair(getattr(self.parents[call], "target", None))
                 return _blind(reads) if apart or not conditions(reads) else ORDER
             case "mapping", "most_common", _ if self._takes_counts(call):
                 return SHAPE

@@ -23,6 +23,14 @@ _ANSWERING = frozenset(f"__{word}__" for word in ("lt", "le", "gt", "ge", "eq", 
 _SUM = frozenset({"sum"})
 
 
+def is_pair(target: ast.AST | None) -> bool:
+    """Whether a loop's target is `key, count`."""
+    match target:
+        case ast.Tuple([key, ast.Name()]):
+            return not isinstance(key, ast.Starred)
+    return False
+
+
 class Elements:
     """The pure expressions inside one `for`. Each answer is a set of conditions, or `ORDER`."""
 
@@ -31,9 +39,7 @@ class Elements:
         self.own = set(scopes.writes(loop.target))
         view = getattr(getattr(loop.iter, "func", None), "attr", "") if kind == "view" else ""
         match loop.target:
-            case ast.Tuple([ast.Starred(), _]):
-                pass
-            case ast.Tuple([key, ast.Name(count)]) if view == "items":
+            case ast.Tuple([key, ast.Name(count)]) if view == "items" and is_pair(loop.target):
                 self.target, self.count = key, count
         self.by_form = kind == "array" or view == "values"
         """Whether the items are not to be had for trying, as counts and NumPy's numbers are not."""
@@ -118,7 +124,9 @@ class Elements:
     def _may_tie(self, node: ast.expr, reads: Reads) -> bool:
         """Whether it may show that `0 < x < top` gives both Python's False and NumPy's."""
         chained = isinstance(node, ast.Compare) and len(node.ops) > 1
-        return chained and self.unit.survey.overloads and bool(reads & {"max", "min", "bag"})
+        shown = any(part[0] == "within" for part in reads if isinstance(part, tuple))
+        shown |= bool(reads & {"max", "min", "bag", "members"})
+        return chained and self.unit.survey.overloads and shown
 
     def _tried(self, node: ast.expr, reads: Reads, *, sure: bool = False) -> Reads:
         """The condition that tries `node` on the items; none if it hangs on more than the item."""
