@@ -158,7 +158,8 @@ def _gather(machine: Machine, memo: Memo, node: int, depth: int) -> int:
         if is_float:
             high = machine.reals[BOUND]
             if 0.0 < 1.0 - high <= _SLIVER:
-                if not low:  # no sum of shares, but a tiny chance that was meant
+                # A lone threshold is no sum of shares, and Python's engine forgives only half.
+                if not low or 1.0 - high > _SLIVER / 2:
                     return fail(machine, FLOAT_USED)
                 high = 1.0
             chance, low = high - low, high
