@@ -416,3 +416,9 @@ def a_member_of_an_enum_adds_in_place(rng):
     card = deck[0]
     card += 1
     return card == 0
+
+
+def a_card_is_lost_in_a_sum_of_floats(rng):
+    deck = [1, 2, 3, 4]
+    rng.shuffle(deck)
+    return sum([deck[0], 1e17, 1.0, -1e17])

@@ -81,3 +81,14 @@ def the_least_of_twin_tuples_is_the_first(rng):
     rooms = [tuple(pair) for pair in ([1, 2], [1, 2], [1, 2], [2, 2])]
     home, rooms = rooms[0], rooms * 2
     return min(rng.sample(rooms, 3)) is home
+
+
+def one_threshold_of_several_is_numpys(rng):
+    need = [1, np.int64(1), 1]
+    best = max(roll >= need[roll] for roll in rng.choices([1, 2], k=2))
+    return int(best + best)
+
+
+def a_truth_of_numpys_is_added_to(rng):
+    top = np.int64(2)
+    return isinstance(max((1 < roll < top) + 1 for roll in rng.choices([1, 2], k=2)), int)

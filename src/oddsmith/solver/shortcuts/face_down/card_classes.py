@@ -280,6 +280,8 @@ def _special(word: str, apply: Any, how: Callable[..., Any]) -> Callable[..., An
             return own(card, *args)
         if word in ("__int__", "__float__") and isinstance(card._o_values[0], str | bytes):
             _tell_apart(card)  # `int` parses text, but `math.sqrt` comes here too and must not
+        if word in ("__add__", "__radd__") and type(args[0]) is float:
+            _tell_apart(card)  # `sum` keeps track of no rounding error once it has met a stand-in
         if word == "__ne__" and _own(card, "__eq__"):
             equal = card.__eq__(args[0])
             return equal if equal is NotImplemented else not equal

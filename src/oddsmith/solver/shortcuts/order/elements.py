@@ -31,6 +31,18 @@ def is_pair(target: ast.AST | None) -> bool:
     return False
 
 
+def _passes_on_a_truth(node: ast.expr) -> bool:
+    """Whether the type of a value may come from a comparison that NumPy could answer."""
+    match node:
+        case ast.Compare(_, ops):
+            return not all(isinstance(op, ast.In | ast.NotIn | ast.Is | ast.IsNot) for op in ops)
+        case ast.BinOp(left, _, right) | ast.IfExp(_, left, right):
+            return _passes_on_a_truth(left) or _passes_on_a_truth(right)
+        case ast.Call(_, [_, _, *_] as parts):
+            return any(map(_passes_on_a_truth, parts))
+    return False
+
+
 class Elements:
     """The pure expressions inside one `for`. Each answer is a set of conditions, or `ORDER`."""
 
@@ -52,7 +64,9 @@ class Elements:
         large = "pairwise" in reads and not isinstance(node, ast.Compare)
         if tried := large and self._tried(node, reads):
             return tried
-        if self._is_answer(node) and not throughs(reads) and not self._may_tie(node, reads):
+        if self._may_tie(node, reads):
+            return self._tried(node, reads) or self._of_one_type(node, reads)
+        if self._is_answer(node) and not throughs(reads):
             return NOTHING
         # Of alternatives, True may tie with 1. That shows in anything but a sum.
         untied = reads <= _SUM | FLAT | PAIRWISE or isinstance(node, ast.BinOp | ast.Subscript)
@@ -122,11 +136,28 @@ class Elements:
         return (asks and self.answers_plainly) or self._is_count(node)
 
     def _may_tie(self, node: ast.expr, reads: Reads) -> bool:
-        """Whether it may show that `0 < x < top` gives both Python's False and NumPy's."""
-        chained = isinstance(node, ast.Compare) and len(node.ops) > 1
+        """Whether it may show that a comparison gives both Python's truths and NumPy's."""
         shown = any(part[0] == "within" for part in reads if isinstance(part, tuple))
         shown |= bool(reads & {"max", "min", "bag", "members"})
-        return chained and self.unit.survey.overloads and shown
+        return shown and self.unit.survey.overloads and _passes_on_a_truth(node)
+
+    def _of_one_type(self, node: ast.expr, reads: Reads) -> Reads:
+        """The conditions on which a comparison meets the same two types for each item."""
+        if not self._is_answer(node) or throughs(reads):
+            return ORDER
+        match node:
+            case ast.Compare(left, [_], [right]):
+                return self._steady_type(left) | self._steady_type(right)
+        return ORDER
+
+    def _steady_type(self, node: ast.expr) -> Reads:
+        if isinstance(node, ast.BinOp) and isinstance(node.op, WHOLE_OPERATORS):
+            return self._steady_type(node.left) | self._steady_type(node.right)
+        if self._is_count(node) or self.own.isdisjoint(scopes.reads(node)):
+            return NOTHING
+        if self._is_item(node):
+            return FLAT
+        return NOTHING if Effect.WHOLE in self.unit.effects(node) else ORDER
 
     def _tried(self, node: ast.expr, reads: Reads, *, sure: bool = False) -> Reads:
         """The condition that tries `node` on the items; none if it hangs on more than the item."""
