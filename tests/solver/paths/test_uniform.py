@@ -63,3 +63,11 @@ def test_rescaling_the_rest_of_a_uniform_number_leaves_no_sliver():
     assert dict(odds.exact(loot, audit=False)) == pytest.approx(
         {"none": 0.54, "a": 0.01, "b": 0.01, "rare": 0.44}
     )
+
+
+def test_the_last_sliver_of_a_uniform_number_is_below_one():
+    def top(rng):
+        u = rng.random()
+        return u < 1 - 2**-50, u < 1
+
+    assert set(odds.exact(top, audit=False)) == {(True, True), (False, True)}

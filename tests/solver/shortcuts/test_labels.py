@@ -137,3 +137,13 @@ def until_two_are_alike(rng):
 )
 def test_a_shared_birthday_in_other_spellings(model):
     assert odds.exact(model)[False] == pytest.approx(perm(365, 23) / 365**23)
+
+
+def test_there_may_be_more_labels_than_len_can_count():
+    def keys(rng):
+        seen = set()
+        for _ in range(2):
+            seen.add(rng.randrange(2**64))
+        return len(seen)
+
+    assert odds.exact(keys, fractions=True)[1] == Fraction(1, 2**64)

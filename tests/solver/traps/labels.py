@@ -315,3 +315,10 @@ def a_label_outlives_its_bins(rng):
             bins[day] += 1  # noqa: F821
         day = rng.randrange(3)  # noqa: F841
     return max(bins)
+
+
+def a_whole_sample_is_joined_as_one_item(rng):
+    hands = []
+    for _ in range(2):
+        hands += [rng.sample(range(3), 2)]
+    return len(hands)

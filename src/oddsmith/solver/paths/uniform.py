@@ -299,7 +299,7 @@ class LazyUniform:
 
     def _below(self, bound: Weight) -> bool:
         low, high = self._ends()
-        if bound <= low + self._slack(bound, upper=False):
+        if bound < high and bound <= low + self._slack(bound, upper=False):
             return False
         if bound >= high - self._slack(bound, upper=True):
             return True

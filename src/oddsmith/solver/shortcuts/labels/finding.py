@@ -218,7 +218,7 @@ def _joined(node: Any, variable: str, kind: str) -> ast.expr | None:
             "set",
             ast.AugAssign(ast.Name(word), ast.BitOr(), ast.Set([label])),
         ) if word == variable:
-            return label
+            return None if getattr(getattr(label, "func", 0), "attr", "") in SEVERAL else label
     return None
 
 

@@ -100,7 +100,9 @@ def classes(collection: Any, labels: Any, bins: bool, with_counts: bool, sorts: 
     lots: dict[Any, list[Any]] = {}
     for label, count in held.items():
         lots.setdefault(count, []).append(label)
-    new = [(labels[len(held)], len(labels) - len(held))] if len(held) < len(labels) else []
+    # A range may be too long for `len`.
+    size = labels.index(labels[-1]) + 1 if labels and type(labels) is range else len(labels)
+    new = [(labels[len(held)], size - len(held))] if len(held) < size else []
     return (*((lot[0], len(lot)) for lot in lots.values()), *new)
 
 
