@@ -148,9 +148,9 @@ class Card(NamedTuple):
     rank: int
     suit: int
 class Ranked(Card):
-    def __eq__(self, other): return self.rank == other.rank
-    def __ne__(self, other): return self.rank != other.rank
-    def __hash__(self): return self.rank
+    def __eq__(self, other): return self[0] == other[0]
+    def __ne__(self, other): return self[0] != other[0]
+    def __hash__(self): return self[0]
 import math
 def game(rng):
     deck = [{}]
