@@ -92,3 +92,48 @@ def a_card_cannot_be_called(rng):
     hand = rng.sample(range(3), 2)
     unused = functools.partial(hand[0])
     return 1
+
+
+class _Wrapper:
+    def __init__(self, held):
+        self.held = held
+
+    def __eq__(self, other):
+        return self.held.__eq__(other)
+
+    def __lt__(self, other):
+        return self.held.__lt__(other)
+
+    def __copy__(self):
+        return _Wrapper(self.held.__copy__())
+
+
+class _Wild:
+    def __eq__(self, other):
+        return isinstance(other, _Wrapper)
+
+
+def a_cards_own_method_declines_a_float(rng):
+    return _Wrapper(rng.sample(range(9), 3)[0]) < 2.5
+
+
+def a_decks_own_method_leaves_it_to_the_other_side(rng):
+    return _Wrapper(rng.sample(range(9), 3)) == _Wild()
+
+
+def a_deck_has_no_method_for_copying(rng):
+    return len(copy.copy(_Wrapper(rng.sample(range(9), 3))).held)
+
+
+def a_number_has_no_method_for_its_length(rng):
+    hand = rng.sample(range(9), 3)
+    return bool(hand[0].__len__)
+
+
+def a_deck_is_made_again_in_place(rng):
+    deck = rng.sample(range(9), 3)
+    try:
+        deck.__init__([1, 2])
+    except TypeError:
+        return -1
+    return len(deck)

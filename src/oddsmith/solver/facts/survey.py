@@ -32,6 +32,7 @@ from oddsmith.solver.facts.bytecode import (
 from oddsmith.solver.facts.classes import ASKING, MAKING, OPERATORS, SHOWING, Classes
 from oddsmith.solver.facts.library_effects import effects_of_use, is_numpys, is_unwatched
 from oddsmith.solver.facts.making import later_stores
+from oddsmith.solver.facts.specials import is_special, unlike_specials
 
 DRAWS = frozenset(
     {*RANDOM_METHODS, "draw", "binomialvariate", "integers", "rand", "permutation", "binomial"}
@@ -140,20 +141,28 @@ class Survey:
         )
 
     @cached_property
+    def _needs_real_values(self) -> str:
+        """Why nothing may stand in for anything, if so."""
+        methods = {code.co_qualname for code in self.written}
+        written = [function for function in self.functions.values() if not is_generated(function)]
+        word = min((word for f in written for word in unlike_specials(f, methods)), default="")
+        return self.unknown or (word and f"the model asks for `{word}` by name")
+
+    @cached_property
     def needs_lists(self) -> str:
         """Why nothing may stand in for a list, if so."""
         if "__deepcopy__" in self.defined and "deepcopy" in self.words:
             return "the model copies its objects in its own way"
         if self.handlers and any(map(_asks_class, self.written)):
             return "the model catches exceptions, and may call a method through `__class__`"
-        return self.unknown or self.first_use(
+        return self._needs_real_values or self.first_use(
             lambda _, effects: Effect.ANY_SEQUENCE not in effects, "needs real lists"
         )
 
     @cached_property
     def needs_floats(self) -> str:
         """Why nothing may stand in for a float, if so."""
-        return self.unknown or self.first_use(
+        return self._needs_real_values or self.first_use(
             lambda use, effects: use.value is type and not effects, "looks at a value's type"
         )
 
@@ -170,7 +179,7 @@ class Survey:
             return "the model has `%` after a text with no field"
         if acting := self.classes.acting_card():
             return acting
-        return self.unknown or self.first_use(
+        return self._needs_real_values or self.first_use(
             lambda _, effects: Effect.ANY_VALUE not in effects, "needs real cards"
         )
 
@@ -267,7 +276,7 @@ class Survey:
             word: [code for code in codes if code in self.written]
             for word, codes in self.defined.items()
             if word in self.descriptors
-            or (word.startswith("__") and word.endswith("__") and word not in MAKING)
+            or (is_special(word) and word not in MAKING)
             or any(code not in self.functions and _is_method(code) for code in codes)
         }
 
@@ -351,8 +360,7 @@ class Survey:
         read = {use.name for code in self.written for use in uses(code) if use.is_attribute}
         texts = {text for code in self.written for text in code.co_consts if type(text) is str}
         read |= texts - {"__main__"}  # for `hasattr`
-        specials = {word for word in read if word.startswith("__") and word.endswith("__")}
-        return sorted(specials - _PLAIN_SPECIALS - self.defined.keys())
+        return sorted(filter(is_special, read - _PLAIN_SPECIALS - self.defined.keys()))
 
     def _members(self) -> Iterator[tuple[str, Any]]:
         for space in self.reach.namespaces:
