@@ -50,6 +50,7 @@ RAISES = {
     "a_handler_names_a_union": "TypeError",
     "a_handler_names_what_is_no_error": "TypeError",
     "a_helper_grows_a_dict_under_a_loop": "RuntimeError",
+    "a_helper_ignores_an_argument_with_no_value": "UnboundLocalError",
     "a_label_outlives_its_bins": "IndexError",
     "a_number_has_no_method_for_its_length": "AttributeError",
     "a_numpy_float_times_a_hand": "TypeError",

@@ -2,6 +2,7 @@ from collections import Counter
 from fractions import Fraction
 from math import perm
 
+import numpy as np
 import pytest
 
 import oddsmith as odds
@@ -147,3 +148,29 @@ def test_there_may_be_more_labels_than_len_can_count():
         return len(seen)
 
     assert odds.exact(keys, fractions=True)[1] == Fraction(1, 2**64)
+
+
+def test_labels_too_large_for_numpy_raise():
+    def hashes():
+        seen = set()
+        for _ in range(3):
+            seen.add(np.random.randint(0, 2**64))
+        return len(seen)
+
+    with pytest.raises(odds.ModelError, match="out of bounds"):
+        odds.exact(hashes, audit=False)
+
+
+def _birthday(rng, person):
+    return rng.randint(1, 365)
+
+
+def test_a_helper_may_ignore_an_argument():
+    def shared(rng):
+        seen = set()
+        for person in range(23):
+            seen.add(_birthday(rng, person))
+        return len(seen) < 23
+
+    found = odds.exact(shared, fractions=True, max_states=1000)
+    assert found[False] == Fraction(perm(365, 23), 365**23)

@@ -308,6 +308,19 @@ def a_collection_is_made_in_only_some_games(rng):
     return len(seen) if collects else 0
 
 
+def _roll_for(rng, player):
+    return rng.randint(1, 3)
+
+
+def a_helper_ignores_an_argument_with_no_value(rng):
+    if rng.randint(1, 2) == 1:
+        player = "first"
+    seen = set()
+    for _ in range(3):
+        seen.add(_roll_for(rng, player))
+    return len(seen)
+
+
 def a_label_outlives_its_bins(rng):
     for size in (3, 2):
         bins = [0] * size
@@ -322,3 +335,14 @@ def a_whole_sample_is_joined_as_one_item(rng):
     for _ in range(2):
         hands += [rng.sample(range(3), 2)]
     return len(hands)
+
+
+def a_kept_generator_reads_a_label_after_its_block(rng):
+    bins = [0] * 3
+    if rng.randint(1, 2) == 1:
+        day = rng.randrange(3)
+        bins[day] += 1
+        counts = (bins[day] for _ in range(1))
+    else:
+        return -1
+    return next(counts)

@@ -542,3 +542,12 @@ def a_set_keeps_the_first_of_two_falses(rng):
     rolls = [rng.randint(0, 3) for _ in range(2)]
     least = min({0 < roll < top for roll in rolls})
     return isinstance(least, bool)
+
+
+def a_kept_generator_reads_a_list_under_a_later_name(rng):
+    rolls = [rng.randint(1, 3) for _ in range(3)]
+    firsts = (hand[0] for _ in range(1))  # noqa: F821
+    hand = rolls
+    first = next(firsts)
+    hand = []  # noqa: F841
+    return first

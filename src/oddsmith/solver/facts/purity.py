@@ -5,13 +5,13 @@ from inspect import CO_GENERATOR
 from types import FunctionType
 from typing import Any
 
-from oddsmith.model.code import scopes
 from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.effects import Effect, effects_of, method_effects
 from oddsmith.model.code.source import is_generated
 from oddsmith.model.code.syntax import children, walk
 from oddsmith.solver.facts.classes import SHOWING
 from oddsmith.solver.facts.constants import known_value, numeric_variables
+from oddsmith.solver.facts.iteration import gone_through, uses_up
 from oddsmith.solver.facts.unit import Unit
 
 # Only a store, a call or a `with` runs these, and none of those is taken for pure.
@@ -170,23 +170,8 @@ def _may_use_up(unit: Unit, node: Any) -> bool:
         and not unit.library_name(part)
         and known_value(unit, part) is ABSENT
         and _keeps_iterators(unit)
-        for part in _gone_through(unit, node)
+        for part in gone_through(unit, node)
     )
-
-
-def _gone_through(unit: Unit, node: Any) -> list[ast.expr]:
-    """The operands of `node` that it may iterate over."""
-    match node:
-        case ast.For() | ast.comprehension():
-            return [node.iter]
-        case ast.Starred(value) | ast.Assign([ast.Tuple() | ast.List()], value):
-            return [value]
-        case ast.Compare(_, ops, operands):
-            pairs = zip(ops, operands, strict=True)
-            return [operand for op, operand in pairs if isinstance(op, ast.In | ast.NotIn)]
-        case ast.Call(_, args) if unit.effects(node) and Effect.CONSTANT not in unit.effects(node):
-            return args
-    return []
 
 
 def _keeps_iterators(unit: Unit) -> bool:
@@ -215,7 +200,7 @@ def _lets_one_go(unit: Unit) -> bool:
             made = parent
         else:
             return True
-        if not _uses_up(unit, parents[made], made):
+        if not uses_up(unit, parents[made], made):
             return True
     return False
 
@@ -229,29 +214,3 @@ def _makes_iterators(unit: Unit, node: ast.AST) -> bool:
         or (isinstance(node, ast.Attribute) and word in _ITERATING)
         or any(code.co_flags & CO_GENERATOR for code in unit.survey.defined.get(word, ()))
     )
-
-
-def keeps_an_expression(unit: Unit) -> bool:
-    """Whether a generator expression may outlive the statement that makes it."""
-    return any(
-        isinstance(node, ast.GeneratorExp)
-        and not (
-            isinstance(parent, ast.Call)
-            and Effect.LAZY not in unit.effects(parent)
-            and _uses_up(unit, parent, node)
-        )
-        and not scopes.captures(node).isdisjoint(unit.bindings)
-        for parent in walk(unit.body)
-        for node in children(parent)
-    )
-
-
-def _uses_up(unit: Unit, parent: Any, node: Any) -> bool:
-    """Whether an iterator is gone through where it stands, or is wrapped in one more."""
-    if not isinstance(parent, ast.Call):
-        return node in _gone_through(unit, parent)
-    effects, word = unit.effects(parent), unit.library_name(parent)
-    if Effect.LAZY in effects:
-        return word != "repeat" and node in parent.args
-    takes = bool(effects & (Effect.EAGER | Effect.ORDER_FREE))
-    return node in parent.args[:1] and (word == "next" or (takes and len(parent.args) == 1))

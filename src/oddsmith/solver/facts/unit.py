@@ -11,6 +11,7 @@ from typing import Any
 from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.source import is_users
 from oddsmith.model.code.syntax import COMPREHENSIONS, SCOPES, blocks, name, statements_in, walk
+from oddsmith.solver.facts.iteration import read_later
 from oddsmith.solver.facts.reads import ORDER, Reads
 from oddsmith.solver.facts.resolver import Resolver
 from oddsmith.solver.facts.survey import PREFIX, Survey
@@ -65,6 +66,10 @@ class Unit(Resolver):
 
     def __post_init__(self) -> None:
         super().__init__(self.function, self.body, self.context.survey)
+        later = read_later(self, self.body)  # a kept generator expression is a closure
+        self.captured |= later
+        self.unshared -= later
+        self.private -= later
         self.locals |= {KEPT, RESULT}
         self.hidden_draw_lines = whole_statements(self.body, self.failed.drawing)
 

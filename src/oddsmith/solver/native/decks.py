@@ -12,10 +12,11 @@ from types import FunctionType
 from typing import Any
 
 from oddsmith.compiler.library import decks
+from oddsmith.model.code.cells import ABSENT
 from oddsmith.model.code.source import with_tree
 from oddsmith.model.code.syntax import blocks, call, name, placed, rewrite, statements_in, walk
 from oddsmith.model.reading import Model
-from oddsmith.solver.facts.purity import is_pure
+from oddsmith.model.rng.recognition import generator_kind
 from oddsmith.solver.facts.reads import NOTHING, reads_order, throughs
 from oddsmith.solver.facts.unit import Unit
 from oddsmith.solver.shortcuts.order.demand import Demand
@@ -80,8 +81,7 @@ def _dealing(demand: Demand, variable: str, uses: list[ast.Name]) -> dict[Any, A
                         continue
                 return {}
             case ast.Call(callee, [_], []) if unit.draw_word(parent) == "shuffle":
-                named = all(isinstance(part, ast.Name | ast.Attribute) for part in walk([callee]))
-                if not (named and is_pure(unit, callee)):  # it is dropped, with all that it does
+                if not _is_generators(unit, callee):  # it is dropped, with any error that it has
                     return {}
                 changes[parent] = _calling(decks.stack, variable, parent)
             case ast.Attribute(_, "pop") if _takes_an_end(parents[parent], parent):
@@ -93,6 +93,16 @@ def _dealing(demand: Demand, variable: str, uses: list[ast.Name]) -> dict[Any, A
             case _ if unit.library_name(parent) != "len":
                 return {}
     return changes
+
+
+def _is_generators(unit: Unit, method: ast.expr) -> bool:
+    """Whether what is named for a draw is sure to be found, and on a generator."""
+    match method:
+        case ast.Attribute(ast.Name("rng")) if "rng" in unit.parameters:
+            return "rng" in unit.unshared - unit.inner - unit.bindings.keys()
+        case ast.Attribute(owner) if generator_kind(unit.value_of(owner)):
+            return True
+    return unit.value_of(method) is not ABSENT
 
 
 def _takes_an_end(node: Any, method: ast.Attribute) -> bool:

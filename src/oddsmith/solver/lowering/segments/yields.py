@@ -10,7 +10,7 @@ from types import GeneratorType
 from typing import Any, NoReturn
 
 from oddsmith.model.code.syntax import SCOPES, STORE, assign, name, placed, rewrite, walk
-from oddsmith.solver.facts.purity import keeps_an_expression
+from oddsmith.solver.facts.iteration import read_later
 from oddsmith.solver.facts.unit import KEPT, RESULT, Unit
 from oddsmith.solver.lowering.segments.flow import Flow, Node
 from oddsmith.solver.lowering.segments.template import Template, listed
@@ -77,7 +77,7 @@ def simplify_yields(unit: Unit) -> None:
         raise NeedsReplay("it yields inside a `try`, a `with` or an expression")
     if unit.survey.needs_generators:
         raise NeedsReplay(unit.survey.needs_generators)
-    if keeps_an_expression(unit):  # it would go on seeing the variables of one step
+    if read_later(unit, unit.body):  # it would go on seeing the variables of one step
         raise NeedsReplay("it keeps a generator expression while it is paused")
 
 

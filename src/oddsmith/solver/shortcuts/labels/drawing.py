@@ -20,7 +20,7 @@ from oddsmith.model.code.syntax import (
     rewrite,
     walk,
 )
-from oddsmith.solver.facts.constants import known_value
+from oddsmith.solver.facts.constants import is_bound, known_value
 from oddsmith.solver.facts.unit import Unit
 
 SEVERAL = ("sample", "choices")
@@ -50,9 +50,9 @@ def without_walruses(unit: Unit, node: Any) -> Any:
     return node
 
 
-def population_of(unit: Unit, draw: ast.Call) -> ast.expr | None:
+def population_of(unit: Unit, draw: ast.Call, parents: dict[Any, Any]) -> ast.expr | None:
     """What a fair draw picks from, if that is the same all through the function."""
-    draw = _inlined(unit, draw) or draw
+    draw = _inlined(unit, draw, parents) or draw
     word, written = unit.draw_word(draw), scopes.writes(*unit.body)
     options = {keyword.arg for keyword in draw.keywords}
     if options - ({"k"} if word in SEVERAL else set()) or not (word and draw.args):
@@ -83,7 +83,7 @@ def is_always_alike(unit: Unit, node: ast.expr) -> bool:
     return all(_is_steady(unit, part, written) for part in walk([node]))
 
 
-def _inlined(unit: Unit, made: ast.Call) -> ast.Call | None:
+def _inlined(unit: Unit, made: ast.Call, parents: dict[Any, Any]) -> ast.Call | None:
     """The one draw that a helper returns, as its caller would write it."""
     function = unit.value_of(made.func)
     helper = unit.other(function) if type(function) is FunctionType else None
@@ -97,7 +97,7 @@ def _inlined(unit: Unit, made: ast.Call) -> ast.Call | None:
     match helper.body[ast.get_docstring(ast.Module(helper.body, [])) is not None :]:
         case [ast.Return(ast.Call() as draw)] if helper.draw_word(draw) not in ("", *SEVERAL):
             others = scopes.reads(draw) - values.keys()
-            simple = all(type(value) in (ast.Name, ast.Constant) for value in values.values())
+            simple = all(_is_simple(unit, value, parents) for value in values.values())
             if simple and others.isdisjoint({*unit.locals, *unit.inner, *helper.locals}):
 
                 def change(node: Any) -> Any:
@@ -106,6 +106,11 @@ def _inlined(unit: Unit, made: ast.Call) -> ast.Call | None:
 
                 return rewrite(clone(draw), change)
     return None
+
+
+def _is_simple(unit: Unit, node: Any, parents: dict[Any, Any]) -> bool:
+    """Whether an argument can neither act nor fail, so that the call may be left out."""
+    return type(node) is ast.Constant or (type(node) is ast.Name and is_bound(unit, node, parents))
 
 
 def _is_steady(unit: Unit, node: Any, written: list[str]) -> bool:

@@ -183,9 +183,9 @@ def _sources(demand: Demand, labels: list[Any]) -> list[Any]:
 def _population(demand: Demand, source: Any, start: ast.stmt) -> ast.expr | None:
     match source:
         case ast.Call():
-            return population_of(demand.unit, source)
+            return population_of(demand.unit, source, demand.parents)
         case ast.Assign([_], ast.Call() as draw) if getattr(draw.func, "attr", "") not in SEVERAL:
-            return population_of(demand.unit, draw)
+            return population_of(demand.unit, draw, demand.parents)
         case ast.For(_, ast.Name() as items):
             block = _block_of(demand, source)
             return call("_o_faces", clone(items)) if start in block[: block.index(source)] else None

@@ -14,7 +14,8 @@ def population(word: str, method: Any, args: tuple[Any, ...], given: tuple[Any, 
     kind, actual = draw_method(method) or ("", "")
     if actual != word or not all(type(value) in (int, str, range, tuple) for value in given):
         return None
-    whole = all(type(value) is int for value in args)
+    # NumPy raises for a bound that does not fit 64 bits.
+    whole = all(type(value) is int and (kind == "random" or abs(value) < 2**63) for value in args)
     match kind, word, args:
         case "random", "randint", (low, high) if whole:
             return range(low, high + 1)
