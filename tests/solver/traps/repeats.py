@@ -16,6 +16,22 @@ def no_rolls_of_a_die_that_is_missing(rng):
         return -1
 
 
+def no_cards_from_a_deck_that_is_missing(rng):
+    deck, n = None, rng.randint(0, 1)
+    try:
+        return len([deck.draw() for _ in range(n)])
+    except AttributeError:
+        return -1
+
+
+def no_rolls_of_a_die_that_is_not_defined(rng):
+    n = rng.randint(0, 1)
+    try:
+        return sum(rng.randint(1, SIDES) for _ in range(n))  # noqa: F821
+    except NameError:
+        return -1
+
+
 def like_rolls_that_wear_out_the_die(rng):
     faces = [1, 2, 3, 4]
 
@@ -23,6 +39,15 @@ def like_rolls_that_wear_out_the_die(rng):
         return faces.pop(rng.randrange(len(faces)))
 
     return sum(roll() for _ in range(3))
+
+
+def like_rolls_never_read_a_deleted_bonus(rng):
+    bonus = 1
+    del bonus
+    try:
+        return sum(bonus if rng.randint(1, 2) == 3 else 0 for _ in range(2))  # noqa: F821
+    except NameError:
+        return -1
 
 
 def the_best_of_like_rolls(rng):

@@ -116,6 +116,8 @@ def is_bound(unit: Unit, node: ast.Name, parents: dict[Any, Any]) -> bool:
     word = node.id
     if word not in unit.locals:
         return unit.value_of(node) is not ABSENT
+    if word in unit.deleted:  # its `del` has become an assignment
+        return False
     for part in parents:
         unbinds = isinstance(part, ast.Name) and isinstance(part.ctx, ast.Del) and part.id == word
         if unbinds or (isinstance(part, ast.ExceptHandler) and part.name == word):

@@ -191,9 +191,14 @@ def _repetition(unit: Unit, node: Any, fold: str) -> Steps:
 
 def _may_be_missing(unit: Unit, node: ast.AST) -> bool:
     """Whether looking something up could fail, where with no elements Python would not try."""
-    return (
-        isinstance(node, ast.Attribute) and node.attr not in DRAWS and unit.value_of(node) is ABSENT
-    )
+    match node:
+        case ast.Attribute(_, word):
+            doubtful = word not in DRAWS or unit.survey.handlers
+        case ast.Name(word):
+            doubtful = word not in unit.locals and not word.startswith(PREFIX)
+        case _:
+            return False
+    return doubtful and unit.value_of(node) is ABSENT
 
 
 def _is_simple_call(unit: Unit, node: ast.Call) -> bool:
