@@ -27,7 +27,7 @@ def no_cards_from_a_deck_that_is_missing(rng):
 def no_rolls_of_a_die_that_is_not_defined(rng):
     n = rng.randint(0, 1)
     try:
-        return sum(rng.randint(1, SIDES) for _ in range(n))  # noqa: F821
+        return sum(rng.randint(1, SIDES) for _ in range(n))
     except NameError:
         return -1
 
@@ -45,7 +45,7 @@ def like_rolls_never_read_a_deleted_bonus(rng):
     bonus = 1
     del bonus
     try:
-        return sum(bonus if rng.randint(1, 2) == 3 else 0 for _ in range(2))  # noqa: F821
+        return sum(bonus if rng.randint(1, 2) == 3 else 0 for _ in range(2))
     except NameError:
         return -1
 
