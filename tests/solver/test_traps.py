@@ -18,6 +18,7 @@ from tests.solver.traps import TRAPS
 # The engine may refuse these in these ways, with a file and a line, but may not get them wrong.
 REFUSABLE = {
     "a_local_cache_draws_once": WAYS,
+    "a_long_decimal_is_near_a_shorter_fraction": ["fractions"],
     "a_numpy_uniform_has_numpys_attributes": WAYS,
     "a_numpy_uniform_is_compared_with_a_list": WAYS,
     "a_numpy_uniform_is_unequal_to_each_of_a_list": WAYS,

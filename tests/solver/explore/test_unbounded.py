@@ -85,6 +85,15 @@ def test_a_way_out_that_is_too_unlikely_for_a_float_is_still_a_way_out(model, en
     assert (found["over"], found.never_ends) == pytest.approx((ends, 1 - ends))
 
 
+def test_a_loop_keeps_all_its_ways_out_where_floats_hold_only_some():
+    def nearly_all_ones(rng):
+        while (total := sum(rng.randint(1, 6) for _ in range(397))) > 398:
+            pass
+        return total
+
+    assert odds.exact(nearly_all_ones, timeout=20)[397] == pytest.approx(1 / 398)
+
+
 def test_st_petersburg_has_no_mean():
     def pot(rng):
         prize = 2

@@ -126,6 +126,10 @@ LEFT_TO_PYTHON = {
     "return rng.random() * 1e308 * 4 / 1e308 < 3": "random float",
     "return rng.gauss(0, 1) > 0": "this kind of draw",
     "return rng.choices('ab', [1, 1e-12])": "very small weight",
+    """
+    while True:
+        if rng.random() < 1e-162 and rng.random() < 1e-162: return 1
+        if rng.random() < 1e-162 and rng.random() < 9e-162: return 2""": "too small for a float",
     "return 1 // rng.randint(0, 99)": "divides by zero",
     "return 2**62 * rng.randint(1, 2)": "64 bits",
     "print(f'{rng.choice([1, 0.5]):d}')": "this format",

@@ -174,3 +174,19 @@ def test_a_helper_may_ignore_an_argument():
 
     found = odds.exact(shared, fractions=True, max_states=1000)
     assert found[False] == Fraction(perm(365, 23), 365**23)
+
+
+def test_a_set_that_gains_and_loses_labels_is_a_chain():
+    def switches(rng):
+        lit, turns = set(), 0
+        while len(lit) < 3:
+            turns += 1
+            lamp = rng.randint(1, 3)
+            if lamp in lit:
+                lit.discard(lamp)
+            else:
+                lit.add(lamp)
+        return turns
+
+    found = odds.exact(switches, max_states=1000)
+    assert found.mean() == pytest.approx(10)  # from corner to corner of a cube

@@ -215,3 +215,8 @@ def a_uniform_is_used_up_by_a_table(rng):
         if left <= 0:
             return prize
     return "nothing"
+
+
+def a_long_decimal_is_near_a_shorter_fraction(rng):
+    all_five = 0.46**5
+    return rng.choices([True, False], [all_five, 1 - all_five])[0]

@@ -37,7 +37,7 @@ from oddsmith.solver.paths.signals import (
     Signal,
     flying,
 )
-from oddsmith.solver.paths.weights import Floats, Fractions, Weight
+from oddsmith.solver.paths.weights import SMALLEST, Floats, Fractions, Weight
 from oddsmith.solver.shortcuts.catalog import CONDITIONS, Shortcuts
 from oddsmith.solver.shortcuts.face_down.shuffling import same_cards
 from oddsmith.solver.states.addresses import DefaultReprs
@@ -46,7 +46,6 @@ from oddsmith.solver.states.thawing import thaw
 # Several loops may each cut a tail, so each is allowed only a part of the tolerance at first.
 _SHARE = 1 / 16
 _STATE = object()
-_SMALLEST = 1e-290
 
 
 @dataclass(frozen=True)
@@ -183,6 +182,8 @@ class Games:
     def _begin(self) -> None:
         flying.clear()
         self._watch.snapshot.restore()
+        if self._assumptions.needs_fractions:
+            self._numbers = Fractions(literal=True)
         chooser = Chooser(self._numbers, self._assumptions, self._budget)
         self._assumptions.shortcuts.start_again()
         self._engine = Engine(self._model, self._survey, self._rng, chooser)
@@ -209,7 +210,7 @@ class Games:
                 continue
             missing, endless = losses.get(MISSING, 0), losses.get(NEVER_ENDS, 0)
             counted = sum(outcomes.values()) + endless
-            if REJECTED in losses and not self._numbers.exact and counted + missing < _SMALLEST:
+            if REJECTED in losses and not self._numbers.exact and counted + missing < SMALLEST:
                 self._numbers = Fractions(literal=True)  # too rare for a float, if not impossible
             elif not counted + missing:
                 raise ModelError(
@@ -223,10 +224,10 @@ class Games:
                 and assumptions.depth < self._engine.summaries.python_depth
             ):
                 assumptions.depth = min(3 * assumptions.depth, self._engine.summaries.python_depth)
-            elif float(missing) < before / 2 and assumptions.tolerance > _SMALLEST:
+            elif float(missing) < before / 2 and assumptions.tolerance > SMALLEST:
                 before = float(missing)
                 factor = self._tolerance / share * _SHARE if counted else assumptions.tolerance
-                assumptions.tolerance = max(_SMALLEST, assumptions.tolerance * factor)
+                assumptions.tolerance = max(SMALLEST, assumptions.tolerance * factor)
             elif share < 1e-6 and not self._engine.summaries.too_deep:
                 # The rest was missing from a Dist that the model draws from.
                 return self._scaled(outcomes, missing, endless, REJECTED in losses)

@@ -15,10 +15,10 @@ from oddsmith.solver.native.graph import ENDED
 from oddsmith.solver.native.machine import REJECTED
 from oddsmith.solver.paths.budget import Budget
 from oddsmith.solver.paths.signals import Unexplored
+from oddsmith.solver.paths.weights import SMALLEST
 from oddsmith.solver.shortcuts.catalog import Shortcuts
 
 _FIRST_LOOK = 50_000
-_SMALLEST = 1e-290
 _BITS = 2**53 - 1
 
 
@@ -52,7 +52,12 @@ def _chain(exploration: Exploration) -> Sparse:
 
 def _solved(exploration: Exploration, budget: Budget) -> Odds:
     graph, done = exploration.graph, exploration.done
-    fate = absorb_sparse(_chain(exploration), charge=budget.charge)
+    fate = absorb_sparse(chain := _chain(exploration), charge=budget.charge)
+    if chain.chances.min(initial=1.0) < SMALLEST:
+        sure = np.flatnonzero(chain.chances >= SMALLEST)
+        rest = Sparse(sure.searchsorted(chain.starts), chain.targets[sure], chain.chances[sure])
+        if not absorb_sparse(rest, charge=budget.charge).never_ends <= fate.never_ends + 1e-12:
+            raise Unexplored("a loop of it is left only by chances too small for a float")
     outcomes = defaultdict[Any, float](float)
     for state in np.flatnonzero((graph.owners[:done] == ENDED) & (fate.mass[:done] > 0)).tolist():
         cut, outcome = exploration.read(graph.states, state)
@@ -60,7 +65,7 @@ def _solved(exploration: Exploration, budget: Budget) -> Odds:
             outcomes[outcome] += float(fate.mass[state])
     missing, endless = float(fate.mass[done:].sum()), float(fate.never_ends)
     total = sum(outcomes.values()) + missing + endless
-    if total < _SMALLEST:
+    if total < SMALLEST:
         raise Unexplored("too few of its games meet what it requires")
     shares = {outcome: mass / total for outcome, mass in outcomes.items()}
     return Odds(shares, missing / total, endless / total)

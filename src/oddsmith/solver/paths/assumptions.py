@@ -70,6 +70,8 @@ class Assumptions:
     """The most probability that any one loop may leave unexplored."""
     depth: int = 48
     """How deep a recursion is followed."""
+    needs_fractions: bool = False
+    """Whether a loop is left only by chances that are too small for floats."""
     shortcuts: Shortcuts = field(default_factory=Shortcuts)
     cards: CardAssumptions = field(default_factory=CardAssumptions)
     trays: TrayAssumptions = field(default_factory=TrayAssumptions)

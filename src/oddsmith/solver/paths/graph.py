@@ -12,7 +12,8 @@ from typing import Any, TypeAlias
 
 from oddsmith.markov import absorb
 from oddsmith.solver.paths.replay import Chooser
-from oddsmith.solver.paths.weights import Weight
+from oddsmith.solver.paths.signals import Overrun, Restart
+from oddsmith.solver.paths.weights import SMALLEST, Weight
 
 Row: TypeAlias = dict[int, Weight]
 Expand: TypeAlias = Callable[[Any, Row, list["Numbering"]], None]
@@ -161,9 +162,22 @@ def settle(chooser: Chooser, rows: list[Row], start: Row) -> Fate:
         return Fate(rows, ends, zero, [])
     with chooser.budget.calculating():
         rest = absorb(rows, entering, fractions=numbers.exact, charge=chooser.budget.charge)
+        if not numbers.exact and _leaves_by_tiny_chances(rows, entering, rest.never_ends):
+            if chooser.assumptions.needs_fractions:  # best play does not change its numbers
+                raise Overrun("a loop is left only by chances too small for floats")
+            chooser.assumptions.needs_fractions = True
+            raise Restart
     ends |= {state: numbers.of(weight) for state, weight in rest.ends.items()}
     trapped = [state for members, _ in rest.traps for state in members]
     return Fate(rows, ends, numbers.of(rest.never_ends), trapped)
+
+
+def _leaves_by_tiny_chances(rows: list[Row], start: Row, never_ends: Weight) -> bool:
+    """Whether a loop is left only by chances so small that others like them may have been lost."""
+    if not any(0 < chance < SMALLEST for row in rows for chance in row.values()):
+        return False
+    sure = [{state: p for state, p in row.items() if p >= SMALLEST} for row in rows]
+    return bool(absorb(sure, start, fractions=False).never_ends > never_ends + 1e-12)
 
 
 def in_public(chooser: Chooser, rows: list[Row]) -> list[Row]:

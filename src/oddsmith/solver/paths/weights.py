@@ -12,9 +12,11 @@ from oddsmith.model.signals import Refusal
 
 Weight: TypeAlias = Any
 
+SMALLEST = 1e-290
+"""Beside a smaller chance than this, a float may have lost others that are nearly as large."""
 _ROUNDING = Fraction(1, 10**14)
 _LAST_BITS = Fraction(1, 2**51)
-_LARGEST_DENOMINATOR = 10**6
+_SHORT_DENOMINATOR, _LARGEST_DENOMINATOR = 10**4, 10**6
 
 
 class Floats:
@@ -80,7 +82,9 @@ def simplest(number: float) -> Fraction:
     near = given.limit_denominator(_LARGEST_DENOMINATOR)
     # A tiny chance, or the want of one, is not an error of rounding.
     lost = given != near and (near.denominator == 1 and abs(near - given) > _LAST_BITS * abs(near))
-    if lost or abs(near - given) > _ROUNDING * max(Fraction(1), abs(given)):
+    # Fractions with long denominators lie so close together that one may be near by accident.
+    slack = _ROUNDING if near.denominator <= _SHORT_DENOMINATOR else _LAST_BITS
+    if lost or abs(near - given) > slack * max(Fraction(1), abs(given)):
         refuse_as_fraction(number)
     return near
 

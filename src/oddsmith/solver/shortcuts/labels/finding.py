@@ -117,6 +117,7 @@ def _merge(unit: Unit, demand: Demand, start: Any, kind: Any) -> None:
         return
     if unit.survey.handlers and not all(_adds_no_error(demand, x, variable) for x in sources):
         return
+    mark(start, unordered=True)  # later passes cannot see through the calls that go in here
     population, first = populations[0], sources[0]
     block = first.body if type(first) is ast.For else _block_of(demand, first)
     inside = set(walk(block))

@@ -114,7 +114,8 @@ def _check_set(unit: Unit, demand: Demand, start: ast.Assign) -> None:
             if isinstance(node, ast.AugAssign) and getattr(node.target, "id", "") == variable:
                 methods |= _AS_METHODS.get(type(node.op), {"remove"})
         churns = methods & {"pop", "remove", "discard"} and methods & {"add", "update"}
-        if churns and reads_order(demand.of_variable(variable, "set", start)):
+        unseen = not churns or hasattr(start, "unordered")
+        if not unseen and reads_order(demand.of_variable(variable, "set", start)):
             raise NeedsReplay(f"the order of the set '{variable}' is read while it changes")
 
 
