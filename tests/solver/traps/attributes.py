@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from types import SimpleNamespace
 
+from numpy import array
+
 
 @dataclass(slots=True)
 class SlottedDie:
@@ -344,3 +346,41 @@ def a_log_is_missed_before_its_item_is_made(rng):
 
 def a_count_is_missed_before_its_amount(rng):
     return LateLog().score(rng)
+
+
+class Wallet:
+    def __init__(self):
+        self.coins = 0
+        self.entries = [0]
+
+    def earn(self, rng):
+        if rng.randint(0, 1):
+            self.coins += 1
+            self.entries.append(1)
+
+
+class Fee:
+    def __radd__(self, coins):
+        if coins:
+            raise ValueError
+        return coins
+
+
+def an_amount_reads_the_count_that_it_is_added_to(rng):
+    wallet, fee = Wallet(), Fee()
+    wallet.earn(rng)
+    try:
+        wallet.coins += fee
+    except ValueError:
+        return "refused"
+    return "paid"
+
+
+def an_array_reads_the_length_of_a_log(rng):
+    wallet, bonus = Wallet(), array([1, 2, 3])
+    wallet.earn(rng)
+    try:
+        wallet.entries += bonus
+    except ValueError:
+        return "too long"
+    return "added"

@@ -63,7 +63,10 @@ def drop_counts(unit: Unit) -> None:
     statements = statements_in(unit.body) if _is_method(unit) else []
     for word in set(map(_added_to, statements)) - {""}:
         bodies = _bodies_that_mention(unit, word)
-        if bodies and not any(_other_reads(body, word, added=True) for body in bodies):
+        if bodies and not any(
+            _other_reads(body, word, added=True) or _amount_may_read(unit, body, word)
+            for body in bodies
+        ):
             for node in statements:
                 if _added_to(node) == word and unit.may("attributes", node):
                     changes |= _guarded(unit, node, word)
@@ -135,6 +138,21 @@ def _other_reads(body: list[ast.stmt], word: str, *, added: bool) -> bool:
     else:
         allowed.update(load for _, loads in _fresh_reads(body, word) for load in loads)
     return any(_word(node) == word and node not in allowed for node in nodes)
+
+
+def _amount_may_read(unit: Unit, body: list[ast.stmt], word: str) -> bool:
+    """Whether `owner.word += amount` may hand the attribute to an array or a `__radd__`.
+
+    No guard would do, as some additions are in functions that run as they were written.
+    """
+    survey = unit.survey
+    reflected = {"__radd__", "__rsub__"} & {*survey.defined, *survey.stored}
+    return bool(reflected or survey.uses_numpy) and any(
+        isinstance(node, ast.AugAssign)
+        and _word(node.target) == word
+        and not isinstance(node.value, ast.Constant)
+        for node in walk(body)
+    )
 
 
 def _fresh_reads(body: list[ast.stmt], word: str) -> Iterator[tuple[ast.Assign, list[Any]]]:
