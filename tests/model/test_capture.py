@@ -236,7 +236,7 @@ LOADED = "class Loaded(random.Random):\n    def random(self): return super().ran
             "class Lucky(random.Random):\n    def randrange(self, a, b):\n"
             "        return max(super().randrange(a, b), super().randrange(a, b))\n"
             "def game(): return Lucky().randint(1, 2) == 2",
-            0.75,
+            0.75 if sys.version_info < (3, 14) else 0.5,  # whose randint calls no randrange
         ),
     ],
 )

@@ -227,13 +227,14 @@ def test_ctrl_c_on_the_command_line_prints_a_partial_estimate(tmp_path, workers)
     text = """
         import os, re, signal
         def game(rng):
-            if rng.random() < 0.000001 and not os.path.exists(__file__ + ".pressed"):
+            if rng.random() < 0.0000002 and not os.path.exists(__file__ + ".pressed"):
                 open(__file__ + ".pressed", "w").close()
                 os.killpg(os.getpgrp(), signal.SIGINT)
             return bool(re.match("a", rng.choice("ab")))
         """
     command = [sys.executable, "-m", "oddsmith", "run", f"{write(tmp_path, text)}:game"]
-    options = f"--trials 1000000000000 --seed 6 --workers {workers} --format json".split()
+    # This seed presses after nearly three million games, long after the first have been counted.
+    options = f"--trials 1000000000000 --seed 2 --workers {workers} --format json".split()
     ran = subprocess.run(
         [*command, *options], capture_output=True, text=True, timeout=100, start_new_session=True
     )
